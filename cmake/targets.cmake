@@ -1,0 +1,32 @@
+# smelt_library(NAME [FOLDERS subfolders...] [PUBLIC targets...] [PRIVATE targets...])
+# Makes the static library smelt_NAME from the current folder's sources.
+function(smelt_library name)
+    cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE;FOLDERS" ${ARGN})
+    list(TRANSFORM ARG_FOLDERS APPEND /*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp ${ARG_FOLDERS})
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(smelt_${name} STATIC ${sources})
+    target_include_directories(smelt_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+    target_link_libraries(smelt_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+endfunction()
+
+# smelt_source_digest(TARGET NAME PATTERNS...)
+# Generates "NAME_digest.inc" for TARGET: a string literal that changes with any file that the patterns match.
+# A compiler's version is such a digest, so nobody can forget to raise it.
+function(smelt_source_digest target name)
+    list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/ OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+    list(APPEND files ${PROJECT_SOURCE_DIR}/cmake/toolchain.cmake)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/source_digest.cmake)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}_digest.inc)
+    add_custom_command(OUTPUT ${output} DEPENDS ${files} ${script} VERBATIM
+                       COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" -DOUTPUT=${output} -P ${script})
+    target_sources(${target} PRIVATE ${output})
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+    if(NOT TARGET generated_sources)
+        add_custom_target(generated_sources)
+    endif()
+    add_custom_target(${name}_digest DEPENDS ${output})
+    add_dependencies(${target} ${name}_digest)
+    add_dependencies(generated_sources ${name}_digest)
+endfunction()

@@ -1,0 +1,31 @@
+#include "base/settings.hpp"
+
+#include "base/error.hpp"
+
+#include <fmt/format.h>
+
+namespace smelt {
+
+std::string to_string(const Value& value) {
+    struct Speller {
+        std::string operator()(bool flag) const { return flag ? "true" : "false"; }
+        std::string operator()(std::int64_t integer) const { return std::to_string(integer); }
+        std::string operator()(double number) const { return fmt::to_string(number); }
+        std::string operator()(const std::string& text) const { return '"' + text + '"'; }
+        std::string operator()(const std::vector<double>& list) const {
+            return fmt::format("[{}]", fmt::join(list, ", "));
+        }
+        std::string operator()(const std::vector<std::string>& list) const {
+            return list.empty() ? "[]" : fmt::format("[\"{}\"]", fmt::join(list, "\", \""));
+        }
+    };
+    return std::visit(Speller{}, value);
+}
+
+const Value& Settings::at(std::string_view key) const {
+    const auto found = values.find(key);
+    if (found == values.end()) throw Error(fmt::format("the compiler asked for '{}', which is not its option", key));
+    return found->second;
+}
+
+} // namespace smelt

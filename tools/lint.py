@@ -1,0 +1,75 @@
+#!/usr/bin/env python3
+"""Checks layout with clang-format and code with clang-tidy: lint.py BUILD_FOLDER [PATH...]
+
+A file that passed clang-tidy is skipped until it, a header that it includes, its flags or the checks change.
+"""
+
+import functools
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "smelt-lint"
+FORMAT = "clang-format-19"
+TIDY = "clang-tidy-19"
+
+
+def output_of(command: list[str], folder: str | Path = ROOT) -> str:
+    return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+@functools.cache
+def digest_of(path: Path) -> bytes:
+    return hashlib.sha256(path.read_bytes()).digest()
+
+
+def key_of(unit: dict[str, str], build: Path, tidy_version: str) -> str:
+    """A digest of all that clang-tidy's verdict on one file depends on, the same in every checkout."""
+    words = shlex.split(unit["command"])
+    flags = words[: words.index("-o")]
+    rule = output_of([*flags, "-M", unit["file"]], unit["directory"])
+    headers = [Path(unit["directory"], name) for name in shlex.split(rule.replace("\\\n", " "))[1:]]
+    portable_flags = " ".join(flags).replace(str(build), "").replace(str(ROOT), "")
+    key = hashlib.sha256((tidy_version + portable_flags).encode())
+    for path in [ROOT / ".clang-tidy", *headers]:
+        key.update(digest_of(path))
+    return key.hexdigest()
+
+
+def passes_tidy(unit: dict[str, str], build: Path, tidy_version: str) -> bool:
+    marker = PASSED / key_of(unit, build, tidy_version)
+    if marker.exists():
+        return True
+    # GCC judges the compiler's own warnings; Clang doesn't know all of its flags.
+    command = [TIDY, "--quiet", "-p", str(build), "--extra-arg=-w", unit["file"]]
+    result = subprocess.run(command, check=False, capture_output=True, text=True)
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, flush=True)
+        return False
+    marker.touch()
+    return True
+
+
+def main() -> int:
+    build = Path(sys.argv[1]).resolve()
+    paths = [Path(name).resolve() for name in sys.argv[2:]] or [ROOT / name for name in ("src", "tests", "bench")]
+    files = {str(file) for path in paths for file in [path, *path.rglob("*")] if file.suffix in (".cpp", ".hpp")}
+    formatted = subprocess.run([FORMAT, "--dry-run", "--Werror", *sorted(files)], check=False).returncode == 0
+
+    PASSED.mkdir(parents=True, exist_ok=True)
+    units = [unit for unit in json.loads((build / "compile_commands.json").read_text()) if unit["file"] in files]
+    check = functools.partial(passes_tidy, build=build, tidy_version=output_of([TIDY, "--version"]).splitlines()[0])
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        failures = list(pool.map(check, units)).count(False)
+    print(f"lint: {len(files)} files, {'well' if formatted else 'badly'} formatted; clang-tidy faults {failures}")
+    return 0 if formatted and failures == 0 else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
