@@ -1,0 +1,68 @@
+#pragma once
+
+#include "base/bytes.hpp"
+#include "texture/codec/format.hpp"
+#include "texture/image.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace smelt::texture {
+
+/// What a texture's fourth channel means.
+enum class AlphaMode {
+    /// The file doesn't say.
+    Unknown,
+    Straight,
+    Premultiplied,
+    /// It is 1 everywhere.
+    Opaque,
+    /// It is data like the other three.
+    Data,
+};
+
+/// The size of a mip: each level halves both sides, rounding down, to no less than 1.
+constexpr Extent mip_extent(Extent top, int level) {
+    return {std::max(1, top.width >> level), std::max(1, top.height >> level)};
+}
+
+/// The levels from `top` down to 1x1.
+constexpr int full_level_count(Extent top) {
+    return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(top.width, top.height))));
+}
+
+/// All that a container's header says about a texture.
+struct Layout {
+    Format format = Format::Rgba8;
+    /// How the GPU samples it: sRGB only for formats that have such a variant.
+    Colorspace colorspace = Colorspace::Linear;
+    AlphaMode alpha = AlphaMode::Straight;
+    Extent extent;
+    int levels = 1;
+
+    std::size_t level_size(int level) const {
+        const Extent mip = mip_extent(extent, level);
+        return encoded_size(format, mip.width, mip.height);
+    }
+
+    bool operator==(const Layout&) const = default;
+};
+
+/// Where a level's blocks lie in a file.
+struct Slot {
+    std::size_t offset = 0;
+    std::size_t size = 0;
+};
+
+/// A container file that lacks only its texels, so that encoders write them in place.
+struct BlankFile {
+    Bytes bytes;
+    /// From the top level down, whatever their order in the file.
+    std::vector<Slot> slots;
+
+    std::span<std::uint8_t> level(int index) {
+        return std::span(bytes).subspan(slots[index].offset, slots[index].size);
+    }
+};
+
+} // namespace smelt::texture

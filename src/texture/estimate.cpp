@@ -1,0 +1,49 @@
+#include "texture/estimate.hpp"
+
+#include "texture/container/layout.hpp"
+#include "texture/filter/mips.hpp"
+
+#include <algorithm>
+
+namespace smelt::texture {
+namespace {
+
+// Nanoseconds a pixel. They order jobs and pace a progress bar, so being within a factor of two is enough.
+constexpr double read_and_filter_cost = 10;
+
+double encode_cost(Format format, Quality quality) {
+    if (info(format).block_width == 1) return 1;
+    const double normal = format == Format::Bc7 ? 40 : 10;
+    return quality == Quality::Fast ? normal / 2 : normal;
+}
+
+/// A full chain adds a third to its top level.
+double chain_factor(const Recipe& recipe) {
+    return recipe.mips ? 4.0 / 3 : 1;
+}
+
+} // namespace
+
+double estimate_seconds(const ImageHeader& header, const Recipe& recipe) {
+    const double encoded_pixels = fit_within(header.extent, recipe.max_size).area() * chain_factor(recipe);
+    return 1e-9 * (header.extent.area() * read_and_filter_cost +
+                   encoded_pixels * encode_cost(recipe.formats.back(), recipe.encoding.quality));
+}
+
+std::uint64_t estimate_memory(const ImageHeader& header, std::uint64_t file_size, const Recipe& recipe) {
+    const Extent top = fit_within(header.extent, recipe.max_size);
+    const std::uint64_t source_pixels = header.extent.area() * bytes_per_pixel(header.depth);
+    const std::uint64_t top_pixels = top.area() * bytes_per_pixel(header.depth);
+
+    // Readers hold up to one more copy of the file or of the pixels, and so does resizing.
+    const std::uint64_t reading = file_size + source_pixels + std::max(file_size, source_pixels);
+
+    const Format format = recipe.formats.back();
+    const Depth depth = info(format).depth;
+    const auto product = static_cast<std::uint64_t>(encoded_size(format, top.width, top.height) * chain_factor(recipe));
+    const std::uint64_t converted_top = depth == header.depth ? 0 : top.area() * bytes_per_pixel(depth);
+    const std::uint64_t first_mip = recipe.mips ? mip_extent(top, 1).area() * sizeof(Texel) : 0;
+    return std::max(reading, product + top_pixels + std::max(converted_top, first_mip));
+}
+
+} // namespace smelt::texture

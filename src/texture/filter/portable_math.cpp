@@ -1,0 +1,42 @@
+#include "texture/filter/portable_math.hpp"
+
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace smelt::texture {
+namespace {
+
+/// Coefficients from the highest power down.
+template <std::size_t Count>
+double polynomial(double x, const std::array<double, Count>& coefficients) {
+    double sum = 0;
+    for (const double coefficient : coefficients) sum = sum * x + coefficient;
+    return sum;
+}
+
+double logarithm(double x) {
+    // With x = m * 2^e and m within a factor of sqrt(2) of 1, log(m) = 2 atanh(s) has a small s and a short series.
+    int e = 0;
+    std::frexp(x * std::numbers::sqrt2 / 2, &e);
+    const double m = std::ldexp(x, -e);
+    const double s = (m - 1) / (m + 1);
+    constexpr std::array atanh_series{1.0 / 15, 1.0 / 13, 1.0 / 11, 1.0 / 9, 1.0 / 7, 1.0 / 5, 1.0 / 3, 1.0};
+    return e * std::numbers::ln2 + 2 * s * polynomial(s * s, atanh_series);
+}
+
+double exponential(double x) {
+    // Taking out whole powers of two leaves at most log(2) / 2 for Taylor's series.
+    const double twos = std::floor(x * std::numbers::log2e + 0.5);
+    constexpr std::array series{1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120,
+                                1.0 / 24,      1.0 / 6,      1.0 / 2,     1.0,        1.0};
+    return std::ldexp(polynomial(x - twos * std::numbers::ln2, series), static_cast<int>(twos));
+}
+
+} // namespace
+
+double portable_pow(double base, double exponent) {
+    return exponential(exponent * logarithm(base));
+}
+
+} // namespace smelt::texture

@@ -1,0 +1,47 @@
+#include "texture/filter/srgb.hpp"
+
+#include "texture/filter/portable_math.hpp"
+#include "texture/image.hpp"
+
+#include <vector>
+
+namespace smelt::texture {
+
+float srgb_to_linear(float encoded) {
+    return static_cast<float>(encoded <= 0.04045 ? encoded / 12.92 : portable_pow((encoded + 0.055) / 1.055, 2.4));
+}
+
+float linear_to_srgb(float linear) {
+    return static_cast<float>(linear <= 0.0031308 ? linear * 12.92 : 1.055 * portable_pow(linear, 1 / 2.4) - 0.055);
+}
+
+template <typename Channel>
+std::span<const float> srgb_to_linear_table() {
+    static const std::vector<float> table = [] {
+        std::vector<float> values(full_scale<Channel> + 1);
+        for (std::size_t i = 0; i < values.size(); ++i) values[i] = srgb_to_linear(to_unit(static_cast<Channel>(i)));
+        return values;
+    }();
+    return table;
+}
+
+template std::span<const float> srgb_to_linear_table<std::uint8_t>();
+template std::span<const float> srgb_to_linear_table<std::uint16_t>();
+
+const Srgb8Encoder& Srgb8Encoder::instance() {
+    static const Srgb8Encoder encoder;
+    return encoder;
+}
+
+Srgb8Encoder::Srgb8Encoder() {
+    // The last of these lies above 1, so 255 is never passed.
+    for (int code = 0; code < 256; ++code) next_code_starts_[code] = srgb_to_linear((code + 0.5f) / 255);
+
+    std::uint8_t code = 0;
+    for (int bucket = 0; bucket <= buckets; ++bucket) {
+        if (static_cast<float>(bucket) / buckets >= next_code_starts_[code]) ++code;
+        first_code_[bucket] = code;
+    }
+}
+
+} // namespace smelt::texture

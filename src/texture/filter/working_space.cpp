@@ -1,0 +1,159 @@
+#include "texture/filter/working_space.hpp"
+
+#include "texture/filter/srgb.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace smelt::texture {
+namespace {
+
+using Integers [[gnu::vector_size(16)]] = std::int32_t;
+
+/// The weight of a transparent texel. One opaque texel outweighs a whole image of them, yet where all are transparent
+/// the colours still get their plain mean, which keeps any padding that an artist painted there.
+constexpr float least_weight = 0x1p-50f;
+
+/// Floats are clamped to this, so that sums stay finite even after decoding from sRGB and weighting.
+constexpr float largest_value = 0x1p32f;
+
+/// A mean normal shorter than this has no direction but that of rounding errors.
+constexpr float shortest_normal = 0.02f;
+
+/// NaN gives `low`.
+Texel clamp(Texel texel, float low, float high) {
+    texel = texel > low ? texel : low;
+    return texel < high ? texel : high;
+}
+
+template <typename Channel>
+Texel load_linear(const Channel* pixel) {
+    if constexpr (std::is_integral_v<Channel>) {
+        const Integers values{pixel[0], pixel[1], pixel[2], pixel[3]};
+        return __builtin_convertvector(values, Texel) / static_cast<float>(full_scale<Channel>);
+    } else {
+        const auto number = [&](int c) { return std::isnan(pixel[c]) ? 0 : pixel[c]; };
+        return clamp(Texel{number(0), number(1), number(2), number(3)}, -largest_value, largest_value);
+    }
+}
+
+template <typename Channel>
+void load(const Channel* in, Colorspace colorspace, std::span<Texel> out) {
+    const auto each_pixel = [&](auto convert) {
+        for (std::size_t x = 0; x < out.size(); ++x) out[x] = convert(in + 4 * x);
+    };
+    if (colorspace == Colorspace::Linear) {
+        each_pixel([](const Channel* pixel) { return load_linear(pixel); });
+    } else if constexpr (std::is_integral_v<Channel>) {
+        each_pixel([linear = srgb_to_linear_table<Channel>()](const Channel* pixel) {
+            return Texel{linear[pixel[0]], linear[pixel[1]], linear[pixel[2]], to_unit(pixel[3])};
+        });
+    } else {
+        each_pixel([](const Channel* pixel) {
+            const Texel texel = load_linear(pixel);
+            return Texel{srgb_to_linear(texel[0]), srgb_to_linear(texel[1]), srgb_to_linear(texel[2]), texel[3]};
+        });
+    }
+}
+
+template <typename Channel>
+void store_linear(Texel texel, Channel* pixel) {
+    if constexpr (std::is_integral_v<Channel>) {
+        const Texel half_up = clamp(texel, 0, 1) * static_cast<float>(full_scale<Channel>) + 0.5f;
+        const Integers values = __builtin_convertvector(half_up, Integers);
+        for (int c = 0; c < 4; ++c) pixel[c] = static_cast<Channel>(values[c]);
+    } else {
+        for (int c = 0; c < 4; ++c) pixel[c] = texel[c];
+    }
+}
+
+template <typename Channel>
+void store(std::span<const Texel> in, Colorspace colorspace, Channel* out) {
+    const auto each_pixel = [&](auto convert) {
+        for (std::size_t x = 0; x < in.size(); ++x) convert(in[x], out + 4 * x);
+    };
+    if (colorspace == Colorspace::Linear) {
+        each_pixel([](Texel texel, Channel* pixel) { store_linear(texel, pixel); });
+    } else if constexpr (std::is_same_v<Channel, std::uint8_t>) {
+        each_pixel([&encode = Srgb8Encoder::instance()](Texel texel, Channel* pixel) {
+            texel = clamp(texel, 0, 1);
+            pixel[0] = encode(texel[0]);
+            pixel[1] = encode(texel[1]);
+            pixel[2] = encode(texel[2]);
+            pixel[3] = from_unit<Channel>(texel[3]);
+        });
+    } else {
+        each_pixel([](Texel texel, Channel* pixel) {
+            for (int c = 0; c < 3; ++c) texel[c] = linear_to_srgb(texel[c]);
+            store_linear(texel, pixel);
+        });
+    }
+}
+
+Texel with_alpha(Texel texel, float alpha) {
+    return Texel{texel[0], texel[1], texel[2], alpha};
+}
+
+Texel weighted(Texel texel) {
+    const float weight = std::max(texel[3], least_weight);
+    return with_alpha(texel, 1) * weight;
+}
+
+Texel unweighted(Texel texel) {
+    const float weight = std::max(texel[3], least_weight);
+    return with_alpha(texel / weight, weight > least_weight ? weight : 0);
+}
+
+// Normals stay in their stored range of 0 to 1 while they are averaged: the mapping to -1 to 1 commutes with a mean.
+
+Texel with_derived_z(Texel texel) {
+    const Texel normal = texel * 2 - 1;
+    const float z = std::sqrt(std::max(0.0f, 1 - normal[0] * normal[0] - normal[1] * normal[1]));
+    return Texel{texel[0], texel[1], z * 0.5f + 0.5f, texel[3]};
+}
+
+Texel renormalized(Texel texel) {
+    const Texel normal = texel * 2 - 1;
+    const Texel squares = normal * normal;
+    const float length = std::sqrt(squares[0] + squares[1] + squares[2]);
+    const Texel unit = length < shortest_normal ? Texel{0, 0, 1, 0} : normal / length;
+    return with_alpha(unit * 0.5f + 0.5f, texel[3]);
+}
+
+} // namespace
+
+void load_row(PixelView pixels, int y, const Filtering& filtering, Texel* out) {
+    const std::span row(out, pixels.width);
+    with_channel_type(pixels.depth,
+                      [&]<typename Channel>(Channel) { load(pixels.row<Channel>(y), filtering.colorspace, row); });
+    if (filtering.blue_filler) {
+        for (Texel& texel : row) texel = with_derived_z(texel);
+    }
+    if (filtering.alpha_weighted) {
+        for (Texel& texel : row) texel = weighted(texel);
+    }
+}
+
+void store_row(const Texel* texels, const Filtering& filtering, Image& image, int y) {
+    // Working in short runs keeps each step a tight loop without a buffer on the heap.
+    constexpr int run_length = 256;
+    std::array<Texel, run_length> buffer;
+    for (int x = 0; x < image.width(); x += run_length) {
+        const std::span run(buffer.data(), std::min(run_length, image.width() - x));
+        std::copy_n(texels + x, run.size(), run.begin());
+        if (filtering.alpha_weighted) {
+            for (Texel& texel : run) texel = unweighted(texel);
+        }
+        if (filtering.renormalize) {
+            for (Texel& texel : run) texel = renormalized(texel);
+        }
+        if (filtering.blue_filler) {
+            for (Texel& texel : run) texel[2] = *filtering.blue_filler;
+        }
+        with_channel_type(image.depth(), [&]<typename Channel>(Channel) {
+            store(run, filtering.colorspace, image.row<Channel>(y) + 4 * x);
+        });
+    }
+}
+
+} // namespace smelt::texture

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "texture/filter/resample.hpp"
+
+#include <optional>
+
+namespace smelt::texture {
+
+/// What pixels mean, which decides how they are averaged. With linear values and neither flag, the four channels
+/// are independent data.
+struct Filtering {
+    Colorspace colorspace = Colorspace::Srgb;
+    /// Colour counts in proportion to its alpha, so what lies under transparent texels doesn't tint visible ones.
+    bool alpha_weighted = true;
+    /// Red, green and blue are a direction, and averages are brought back to unit length.
+    bool renormalize = false;
+    /// For normal maps that keep only x and y: the constant that fills their blue channel. Z is worked out for
+    /// filtering, and the constant is put back afterwards.
+    std::optional<float> blue_filler;
+};
+
+/// Converts row `y` to texels that can be averaged: linear light, multiplied by its weight.
+void load_row(PixelView pixels, int y, const Filtering& filtering, Texel* out);
+
+/// The way back, to the nearest values that `image` can hold.
+void store_row(const Texel* texels, const Filtering& filtering, Image& image, int y);
+
+} // namespace smelt::texture

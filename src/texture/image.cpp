@@ -1,0 +1,41 @@
+#include "texture/image.hpp"
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+
+#include <fmt/core.h>
+
+#include <new>
+
+namespace smelt::texture {
+
+Extent checked_extent(std::int64_t width, std::int64_t height) {
+    if (width < 1 || height < 1) throw Error(fmt::format("the image is {}x{}, so it has no pixels", width, height));
+    if (width > max_side || height > max_side) {
+        throw Error(fmt::format("the image is {}x{}, over the limit of {} a side", width, height, max_side),
+                    "scale it down or split it");
+    }
+    return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+Image::Image(Extent extent, Depth depth) : extent_(extent), depth_(depth) {
+    pixels_.reset(static_cast<std::uint8_t*>(std::malloc(extent.area() * bytes_per_pixel(depth))));
+    if (!pixels_) throw std::bad_alloc();
+}
+
+Image convert_depth(PixelView pixels, Depth depth) {
+    Image converted(extent_of(pixels), depth);
+    parallel_for(pixels.height, rows_per_task(pixels.width), [&](std::size_t begin, std::size_t end) {
+        with_channel_type(pixels.depth, [&]<typename From>(From) {
+            with_channel_type(depth, [&]<typename To>(To) {
+                To* out = converted.row<To>(begin);
+                for (const From value : std::span(pixels.row<From>(begin), pixels.row<From>(end))) {
+                    *out++ = from_unit<To>(to_unit(value));
+                }
+            });
+        });
+    });
+    return converted;
+}
+
+} // namespace smelt::texture
