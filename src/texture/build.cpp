@@ -43,7 +43,7 @@ Bytes build_texture(Image image, const Recipe& recipe) {
     const auto encode_level = [&](int level, PixelView pixels) {
         encode(pixels, layout.format, recipe.encoding, file.level(level));
     };
-    for_each_mip(std::move(image), layout.levels, filtering, info(layout.format).depth, encode_level);
+    for_each_mip(image.view(), layout.levels, filtering, info(layout.format).depth, encode_level);
     return std::move(file.bytes);
 }
 

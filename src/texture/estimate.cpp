@@ -1,6 +1,5 @@
 #include "texture/estimate.hpp"
 
-#include "texture/container/layout.hpp"
 #include "texture/filter/mips.hpp"
 
 #include <algorithm>
@@ -41,9 +40,9 @@ std::uint64_t estimate_memory(const ImageHeader& header, std::uint64_t file_size
     const Format format = recipe.formats.back();
     const Depth depth = info(format).depth;
     const auto product = static_cast<std::uint64_t>(encoded_size(format, top.width, top.height) * chain_factor(recipe));
-    const std::uint64_t converted_top = depth == header.depth ? 0 : top.area() * bytes_per_pixel(depth);
-    const std::uint64_t first_mip = recipe.mips ? mip_extent(top, 1).area() * sizeof(Texel) : 0;
-    return std::max(reading, product + top_pixels + std::max(converted_top, first_mip));
+    // Beside the top level stands either its copy at the encoder's depth or, later, the mips: at most half of that.
+    const std::uint64_t encoder_input = top.area() * bytes_per_pixel(depth) / (depth == header.depth ? 2 : 1);
+    return std::max(reading, product + top_pixels + encoder_input);
 }
 
 } // namespace smelt::texture

@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <new>
-
 namespace smelt::texture {
 
 Extent checked_extent(std::int64_t width, std::int64_t height) {
@@ -18,10 +16,9 @@ Extent checked_extent(std::int64_t width, std::int64_t height) {
     return {static_cast<int>(width), static_cast<int>(height)};
 }
 
-Image::Image(Extent extent, Depth depth) : extent_(extent), depth_(depth) {
-    pixels_.reset(static_cast<std::uint8_t*>(std::malloc(extent.area() * bytes_per_pixel(depth))));
-    if (!pixels_) throw std::bad_alloc();
-}
+Image::Image(Extent extent, Depth depth, std::size_t spare_bytes)
+    : extent_(extent), depth_(depth),
+      pixels_(std::make_unique_for_overwrite<std::uint8_t[]>(extent.area() * bytes_per_pixel(depth) + spare_bytes)) {}
 
 Image convert_depth(PixelView pixels, Depth depth) {
     Image converted(extent_of(pixels), depth);

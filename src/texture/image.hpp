@@ -2,7 +2,6 @@
 
 #include "texture/codec/pixels.hpp"
 
-#include <cstdlib>
 #include <limits>
 #include <memory>
 #include <span>
@@ -34,15 +33,11 @@ enum class Colorspace { Srgb, Linear };
 /// RGBA pixels with straight alpha: rows from the top, with nothing between them.
 class Image {
 public:
-    using Storage = std::unique_ptr<std::uint8_t, void (*)(void*)>;
-
     Image() = default;
 
-    /// The pixels start undefined, so their memory costs nothing until it is written.
-    Image(Extent extent, Depth depth);
-
-    /// Takes over pixels that a library allocated.
-    Image(Extent extent, Depth depth, Storage pixels) : extent_(extent), depth_(depth), pixels_(std::move(pixels)) {}
+    /// The pixels start undefined, so their memory costs nothing until it is written. `spare_bytes` follow them, for
+    /// a decoder that works in place.
+    Image(Extent extent, Depth depth, std::size_t spare_bytes = 0);
 
     Extent extent() const { return extent_; }
     int width() const { return extent_.width; }
@@ -61,7 +56,7 @@ public:
 private:
     Extent extent_;
     Depth depth_ = Depth::U8;
-    Storage pixels_{nullptr, std::free};
+    std::unique_ptr<std::uint8_t[]> pixels_;
 };
 
 /// Calls `body` with a value of the type that `depth` names, so that one generic lambda serves every depth.

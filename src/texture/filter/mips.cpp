@@ -1,3 +1,7 @@
+// Floats take four times the memory of the pixels, and moving them costs more than filtering them. So several levels
+// are made in one pass: each pulls rows from the one above while they are still in the cache, and only the smallest
+// is kept as floats, for the next pass to start from.
+
 #include "texture/filter/mips.hpp"
 
 #include "base/parallel.hpp"
@@ -8,38 +12,43 @@
 namespace smelt::texture {
 namespace {
 
-/// A level in the working space.
-struct WorkingImage {
-    Extent extent;
-    std::unique_ptr<Texel[]> texels = std::make_unique_for_overwrite<Texel[]>(extent.area());
+constexpr int levels_per_pass = 3;
 
-    Texel* row(std::size_t y) const { return &texels[y * extent.width]; }
+/// Threads take bands of this many rows of a pass's smallest level. Where sizes are odd, neighbouring bands both
+/// compute the rows on their border, so much shorter ones would waste work.
+constexpr std::size_t band_height = 16;
+
+struct Level {
+    Resampler resampler;
+    Image image;
 };
 
 RowSource rows_of(PixelView pixels, const Filtering& filtering) {
-    return [pixels, &filtering](int y, Texel* scratch) {
-        load_row(pixels, y, filtering, scratch);
-        return scratch;
-    };
+    return [pixels, &filtering](int y, Texel* out) { load_row(pixels, y, filtering, out); };
 }
 
-RowSource rows_of(const WorkingImage& image) {
-    return [&image](int y, Texel*) { return image.row(y); };
+RowSource rows_of(std::vector<Texel> texels, std::size_t width) {
+    return [texels = std::move(texels), width](int y, Texel* out) { std::copy_n(&texels[y * width], width, out); };
 }
 
-WorkingImage halve(Extent extent, const RowSource& rows) {
-    WorkingImage half{mip_extent(extent, 1)};
-    resample(extent, rows, half.extent,
-             [&](int y, const Texel* row) { std::copy_n(row, half.extent.width, half.row(y)); });
-    return half;
-}
-
-Image stored(const WorkingImage& level, const Filtering& filtering, Depth depth) {
-    Image image(level.extent, depth);
-    parallel_for(image.height(), rows_per_task(image.width()), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t y = begin; y < end; ++y) store_row(level.row(y), filtering, image, static_cast<int>(y));
+/// Fills each level's image from the one before, and the first from `source`. The last is also written unrounded to
+/// `working`, unless that is empty.
+void run_pass(const RowSource& source, std::span<Level> levels, const Filtering& filtering, std::span<Texel> working) {
+    const Extent last = levels.back().image.extent();
+    parallel_for(last.height, band_height, [&](std::size_t begin, std::size_t end) {
+        RowSource rows = std::cref(source);
+        for (Level& level : levels) {
+            // A row on the border between two bands is stored by the lower one alone.
+            const int own_begin = begin * level.image.height() / last.height;
+            const int own_end = end * level.image.height() / last.height;
+            rows = [&, own_begin, own_end, resampled = level.resampler.rows_from(std::move(rows))](int y, Texel* out) {
+                resampled(y, out);
+                if (y >= own_begin && y < own_end) store_row(out, filtering, level.image, y);
+            };
+        }
+        std::vector<Texel> scratch(last.width);
+        for (std::size_t y = begin; y < end; ++y) rows(y, working.empty() ? scratch.data() : &working[y * last.width]);
     });
-    return image;
 }
 
 } // namespace
@@ -52,22 +61,27 @@ Extent fit_within(Extent extent, int limit) {
 }
 
 Image resize(PixelView pixels, Extent extent, const Filtering& filtering) {
-    Image resized(extent, pixels.depth);
-    resample(extent_of(pixels), rows_of(pixels, filtering), extent,
-             [&](int y, const Texel* row) { store_row(row, filtering, resized, y); });
-    return resized;
+    Level level{Resampler(extent_of(pixels), extent), Image(extent, pixels.depth)};
+    run_pass(rows_of(pixels, filtering), {&level, 1}, filtering, {});
+    return std::move(level.image);
 }
 
-void for_each_mip(Image top, int levels, const Filtering& filtering, Depth depth,
+void for_each_mip(PixelView top, int levels, const Filtering& filtering, Depth depth,
                   const std::function<void(int, PixelView)>& visit) {
-    visit(0, top.depth() == depth ? top.view() : convert_depth(top.view(), depth).view());
-    if (levels == 1) return;
+    visit(0, top.depth == depth ? top : convert_depth(top, depth).view());
 
-    WorkingImage working = halve(top.extent(), rows_of(top.view(), filtering));
-    top = {};
-    for (int level = 1; level < levels; ++level) {
-        if (level > 1) working = halve(working.extent, rows_of(working));
-        visit(level, stored(working, filtering, depth).view());
+    const auto extent = [&](int level) { return mip_extent(extent_of(top), level); };
+    RowSource source = rows_of(top, filtering);
+    for (int first = 1; first < levels; first += levels_per_pass) {
+        const int end = std::min(first + levels_per_pass, levels);
+        std::vector<Level> pass;
+        for (int i = first; i < end; ++i)
+            pass.push_back({Resampler(extent(i - 1), extent(i)), Image(extent(i), depth)});
+
+        std::vector<Texel> working(extent(end - 1).area());
+        run_pass(source, pass, filtering, working);
+        source = rows_of(std::move(working), extent(end - 1).width);
+        for (int i = first; i < end; ++i) visit(i, pass[i - first].image.view());
     }
 }
 

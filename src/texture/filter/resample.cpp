@@ -1,27 +1,10 @@
 #include "texture/filter/resample.hpp"
 
-#include "base/parallel.hpp"
-
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 namespace smelt::texture {
 namespace {
-
-struct Tap {
-    int index;
-    float weight;
-};
-
-/// Which old texels make each new one along one axis. Filter shape and edge handling exist only in this table.
-struct Kernel {
-    /// The taps of each new texel, whose weights sum to 1. Those that need fewer end with weights of zero.
-    int width = 0;
-    std::vector<Tap> taps;
-
-    std::span<const Tap> at(std::size_t position) const { return std::span(taps).subspan(position * width, width); }
-};
 
 /// Weights each old texel by how much of the new one it covers. Halving an odd size gives three taps that shift
 /// along the row, so no texel is dropped and the picture doesn't slide.
@@ -30,7 +13,7 @@ Kernel box_kernel(int from, int to) {
     const auto first = [&](int i) { return i * from / to; };
     const auto last = [&](int i) { return ((i + 1) * from - 1) / to; };
 
-    Kernel kernel;
+    Kernel kernel{.averages_pairs = from == 2 * to};
     for (int i = 0; i < to; ++i) kernel.width = std::max(kernel.width, last(i) - first(i) + 1);
     kernel.taps.reserve(to * kernel.width);
     for (int i = 0; i < to; ++i) {
@@ -45,49 +28,50 @@ Kernel box_kernel(int from, int to) {
 // Both passes sum differences from the first tap. That saves a multiplication, and equal texels give back their exact
 // value although the rounded weights don't sum to exactly 1.
 
-/// A `Width` of zero stands for any; the others let the compiler unroll.
-template <int Width>
 void filter_across(const Texel* in, const Kernel& kernel, std::span<Texel> out) {
-    const int width = Width ? Width : kernel.width;
-    const Tap* taps = kernel.taps.data();
-    for (Texel& texel : out) {
+    if (kernel.averages_pairs) {
+        for (std::size_t x = 0; x < out.size(); ++x) out[x] = (in[2 * x] + in[2 * x + 1]) * 0.5f;
+        return;
+    }
+    for (std::size_t x = 0; x < out.size(); ++x) {
+        const std::span taps = kernel.at(x);
         const Texel first = in[taps[0].index];
         Texel sum = first;
-        for (int i = 1; i < width; ++i) sum += (in[taps[i].index] - first) * taps[i].weight;
-        texel = sum;
-        taps += width;
+        for (const auto [index, weight] : taps.subspan(1)) sum += (in[index] - first) * weight;
+        out[x] = sum;
     }
 }
 
 /// The most recent source rows, already at the new width. Neighbouring new rows share some of them.
 class NarrowedRows {
 public:
-    NarrowedRows(const RowSource& source, int from_width, const Kernel& across, int capacity)
-        : source_(source), across_(across), width_(across.taps.size() / across.width), held_(capacity, -1),
-          scratch_(std::make_unique_for_overwrite<Texel[]>(from_width)),
-          rows_(std::make_unique_for_overwrite<Texel[]>(capacity * width_)) {}
+    NarrowedRows(RowSource source, int from_width, int to_width, const Kernel& across, int capacity)
+        : source_(std::move(source)), across_(&across), wide_(from_width),
+          slots_(capacity, {.texels = std::vector<Texel>(to_width)}) {}
 
     /// Valid until a row `capacity` or more away is asked for.
     const Texel* operator[](int y) {
-        const std::size_t slot = y % held_.size();
-        const std::span row(&rows_[slot * width_], width_);
-        if (std::exchange(held_[slot], y) != y) {
-            const auto filter = across_.width == 2 ? filter_across<2> : filter_across<0>;
-            filter(source_(y, scratch_.get()), across_, row);
+        Slot& slot = slots_[y % slots_.size()];
+        if (std::exchange(slot.y, y) != y) {
+            source_(y, wide_.data());
+            filter_across(wide_.data(), *across_, slot.texels);
         }
-        return row.data();
+        return slot.texels.data();
     }
 
 private:
-    const RowSource& source_;
-    const Kernel& across_;
-    std::size_t width_;
-    std::vector<int> held_;
-    std::unique_ptr<Texel[]> scratch_;
-    std::unique_ptr<Texel[]> rows_;
+    struct Slot {
+        int y = -1;
+        std::vector<Texel> texels;
+    };
+
+    RowSource source_;
+    const Kernel* across_;
+    std::vector<Texel> wide_;
+    std::vector<Slot> slots_;
 };
 
-void filter_down(NarrowedRows& rows, std::span<const Tap> taps, std::span<Texel> out) {
+void filter_down(NarrowedRows& rows, std::span<const Kernel::Tap> taps, std::span<Texel> out) {
     const Texel* first = rows[taps[0].index];
     if (taps.size() == 1) std::copy_n(first, out.size(), out.begin());
     const Texel* sum = first;
@@ -100,21 +84,14 @@ void filter_down(NarrowedRows& rows, std::span<const Tap> taps, std::span<Texel>
 
 } // namespace
 
-void resample(Extent from, const RowSource& source, Extent to, const RowSink& sink) {
-    const Kernel across = box_kernel(from.width, to.width);
-    const Kernel down = box_kernel(from.height, to.height);
+Resampler::Resampler(Extent from, Extent to)
+    : from_(from), to_(to), across_(box_kernel(from.width, to.width)), down_(box_kernel(from.height, to.height)) {}
 
-    // Each band narrows again the rows that it shares with the band above, so bands are kept tall.
-    constexpr std::size_t shortest_band = 16;
-    const std::size_t band = std::max(shortest_band, rows_per_task(from.width));
-    parallel_for(to.height, band, [&](std::size_t begin, std::size_t end) {
-        NarrowedRows rows(source, from.width, across, down.width);
-        std::vector<Texel> out(to.width);
-        for (std::size_t y = begin; y < end; ++y) {
-            filter_down(rows, down.at(y), out);
-            sink(static_cast<int>(y), out.data());
-        }
-    });
+RowSource Resampler::rows_from(RowSource source) const {
+    NarrowedRows narrowed(std::move(source), from_.width, to_.width, across_, down_.width);
+    return [this, rows = std::move(narrowed)](int y, Texel* out) mutable {
+        filter_down(rows, down_.at(y), std::span(out, to_.width));
+    };
 }
 
 } // namespace smelt::texture

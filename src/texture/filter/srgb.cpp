@@ -3,6 +3,7 @@
 #include "texture/filter/portable_math.hpp"
 #include "texture/image.hpp"
 
+#include <algorithm>
 #include <vector>
 
 namespace smelt::texture {
@@ -34,13 +35,13 @@ const Srgb8Encoder& Srgb8Encoder::instance() {
 }
 
 Srgb8Encoder::Srgb8Encoder() {
-    // The last of these lies above 1, so 255 is never passed.
-    for (int code = 0; code < 256; ++code) next_code_starts_[code] = srgb_to_linear((code + 0.5f) / 255);
-
-    std::uint8_t code = 0;
-    for (int bucket = 0; bucket <= buckets; ++bucket) {
-        if (static_cast<float>(bucket) / buckets >= next_code_starts_[code]) ++code;
-        first_code_[bucket] = code;
+    const auto start_of = [](int code) { return static_cast<std::int32_t>(srgb_to_linear((code - 0.5f) / 255) * one); };
+    constexpr std::int32_t bucket_size = 1 << bucket_bits;
+    int next_code = 1;
+    std::int32_t next_start = start_of(next_code);
+    for (std::int32_t begin = 0; begin <= one; begin += bucket_size) {
+        if (begin >= next_start) next_start = start_of(++next_code);
+        offsets_[begin >> bucket_bits] = next_code * bucket_size - std::min(next_start, begin + bucket_size);
     }
 }
 

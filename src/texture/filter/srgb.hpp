@@ -14,25 +14,28 @@ float linear_to_srgb(float linear);
 template <typename Channel>
 std::span<const float> srgb_to_linear_table();
 
-/// Finds the 8-bit sRGB code nearest to a linear value, exactly, with two look-ups.
+/// Finds the 8-bit sRGB code nearest to a linear value with one look-up.
 class Srgb8Encoder {
 public:
+    /// 1 in the fixed point that it takes, which is far finer than the gap between any two codes.
+    static constexpr std::int32_t one = 1 << 28;
+
     static const Srgb8Encoder& instance();
 
-    /// `linear` is from 0 to 1.
-    std::uint8_t operator()(float linear) const {
-        const std::uint8_t code = first_code_[static_cast<int>(linear * buckets)];
-        return code + (linear >= next_code_starts_[code]);
+    /// `linear` is from 0 to `one`.
+    std::uint8_t operator()(std::int32_t linear) const {
+        return (offsets_[linear >> bucket_bits] + linear) >> bucket_bits;
     }
 
 private:
     Srgb8Encoder();
 
-    /// The closest codes are 1/3294 apart, so no bucket spans more than two.
-    static constexpr int buckets = 4096;
+    /// This makes 4096 buckets. The closest codes are 1/3294 apart, so the code changes at most once in each.
+    static constexpr int bucket_bits = 16;
 
-    std::array<std::uint8_t, buckets + 1> first_code_{};
-    std::array<float, 256> next_code_starts_{};
+    /// Added to a value in its bucket, each leaves the first code in the high bits, and carries just where the next
+    /// code starts.
+    std::array<std::int32_t, (one >> bucket_bits) + 1> offsets_{};
 };
 
 } // namespace smelt::texture

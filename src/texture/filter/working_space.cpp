@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace smelt::texture {
 namespace {
 
 using Integers [[gnu::vector_size(16)]] = std::int32_t;
+using Shorts [[gnu::vector_size(16)]] = std::uint16_t;
+using Octets [[gnu::vector_size(16)]] = std::uint8_t;
 
 /// The weight of a transparent texel. One opaque texel outweighs a whole image of them, yet where all are transparent
 /// the colours still get their plain mean, which keeps any padding that an artist painted there.
@@ -20,17 +23,34 @@ constexpr float largest_value = 0x1p32f;
 /// A mean normal shorter than this has no direction but that of rounding errors.
 constexpr float shortest_normal = 0.02f;
 
-/// NaN gives `low`.
 Texel clamp(Texel texel, float low, float high) {
     texel = texel > low ? texel : low;
     return texel < high ? texel : high;
 }
 
+Texel with_alpha(Texel texel, float alpha) {
+    return Texel{texel[0], texel[1], texel[2], alpha};
+}
+
+/// Interleaving with zeros takes one instruction a step, where GCC would convert lane by lane.
+Integers widen(const std::uint8_t* pixel) {
+    std::int32_t packed = 0;
+    std::memcpy(&packed, pixel, sizeof packed);
+    const auto shorts = reinterpret_cast<Shorts>(__builtin_shufflevector(
+        reinterpret_cast<Octets>(Integers{packed}), Octets{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+    return reinterpret_cast<Integers>(__builtin_shufflevector(shorts, Shorts{}, 0, 8, 1, 9, 2, 10, 3, 11));
+}
+
+Integers widen(const std::uint16_t* pixel) {
+    return Integers{pixel[0], pixel[1], pixel[2], pixel[3]};
+}
+
 template <typename Channel>
 Texel load_linear(const Channel* pixel) {
     if constexpr (std::is_integral_v<Channel>) {
-        const Integers values{pixel[0], pixel[1], pixel[2], pixel[3]};
-        return __builtin_convertvector(values, Texel) / static_cast<float>(full_scale<Channel>);
+        constexpr float step = 1.0f / full_scale<Channel>;
+        static_assert(step * full_scale<Channel> == 1);
+        return __builtin_convertvector(widen(pixel), Texel) * step;
     } else {
         const auto number = [&](int c) { return std::isnan(pixel[c]) ? 0 : pixel[c]; };
         return clamp(Texel{number(0), number(1), number(2), number(3)}, -largest_value, largest_value);
@@ -46,7 +66,7 @@ void load(const Channel* in, Colorspace colorspace, std::span<Texel> out) {
         each_pixel([](const Channel* pixel) { return load_linear(pixel); });
     } else if constexpr (std::is_integral_v<Channel>) {
         each_pixel([linear = srgb_to_linear_table<Channel>()](const Channel* pixel) {
-            return Texel{linear[pixel[0]], linear[pixel[1]], linear[pixel[2]], to_unit(pixel[3])};
+            return Texel{linear[pixel[0]], linear[pixel[1]], linear[pixel[2]], pixel[3] * (1.0f / full_scale<Channel>)};
         });
     } else {
         each_pixel([](const Channel* pixel) {
@@ -54,44 +74,6 @@ void load(const Channel* in, Colorspace colorspace, std::span<Texel> out) {
             return Texel{srgb_to_linear(texel[0]), srgb_to_linear(texel[1]), srgb_to_linear(texel[2]), texel[3]};
         });
     }
-}
-
-template <typename Channel>
-void store_linear(Texel texel, Channel* pixel) {
-    if constexpr (std::is_integral_v<Channel>) {
-        const Texel half_up = clamp(texel, 0, 1) * static_cast<float>(full_scale<Channel>) + 0.5f;
-        const Integers values = __builtin_convertvector(half_up, Integers);
-        for (int c = 0; c < 4; ++c) pixel[c] = static_cast<Channel>(values[c]);
-    } else {
-        for (int c = 0; c < 4; ++c) pixel[c] = texel[c];
-    }
-}
-
-template <typename Channel>
-void store(std::span<const Texel> in, Colorspace colorspace, Channel* out) {
-    const auto each_pixel = [&](auto convert) {
-        for (std::size_t x = 0; x < in.size(); ++x) convert(in[x], out + 4 * x);
-    };
-    if (colorspace == Colorspace::Linear) {
-        each_pixel([](Texel texel, Channel* pixel) { store_linear(texel, pixel); });
-    } else if constexpr (std::is_same_v<Channel, std::uint8_t>) {
-        each_pixel([&encode = Srgb8Encoder::instance()](Texel texel, Channel* pixel) {
-            texel = clamp(texel, 0, 1);
-            pixel[0] = encode(texel[0]);
-            pixel[1] = encode(texel[1]);
-            pixel[2] = encode(texel[2]);
-            pixel[3] = from_unit<Channel>(texel[3]);
-        });
-    } else {
-        each_pixel([](Texel texel, Channel* pixel) {
-            for (int c = 0; c < 3; ++c) texel[c] = linear_to_srgb(texel[c]);
-            store_linear(texel, pixel);
-        });
-    }
-}
-
-Texel with_alpha(Texel texel, float alpha) {
-    return Texel{texel[0], texel[1], texel[2], alpha};
 }
 
 Texel weighted(Texel texel) {
@@ -120,6 +102,53 @@ Texel renormalized(Texel texel) {
     return with_alpha(unit * 0.5f + 0.5f, texel[3]);
 }
 
+/// Each lane from 0 to its `scale`, rounded.
+Integers to_integers(Texel texel, Texel scale) {
+    return __builtin_convertvector(clamp(texel, 0, 1) * scale + 0.5f, Integers);
+}
+
+template <typename Channel>
+void store_channels(Channel* pixel, Channel r, Channel g, Channel b, Channel a) {
+    pixel[0] = r, pixel[1] = g, pixel[2] = b, pixel[3] = a;
+}
+
+template <typename Channel>
+void store_linear(Texel texel, Channel* pixel) {
+    if constexpr (std::is_integral_v<Channel>) {
+        const Integers values = to_integers(texel, Texel{1, 1, 1, 1} * static_cast<float>(full_scale<Channel>));
+        store_channels<Channel>(pixel, values[0], values[1], values[2], values[3]);
+    } else {
+        std::memcpy(pixel, &texel, sizeof texel);
+    }
+}
+
+template <typename Channel>
+void store(std::span<const Texel> in, const Filtering filtering, Channel* out) {
+    const auto each_pixel = [&](auto convert) {
+        for (Texel texel : in) {
+            if (filtering.alpha_weighted) texel = unweighted(texel);
+            if (filtering.renormalize) texel = renormalized(texel);
+            if (filtering.blue_filler) texel = Texel{texel[0], texel[1], *filtering.blue_filler, texel[3]};
+            convert(texel, out);
+            out += 4;
+        }
+    };
+    if (filtering.colorspace == Colorspace::Linear) {
+        each_pixel([](Texel texel, Channel* pixel) { store_linear(texel, pixel); });
+    } else if constexpr (std::is_same_v<Channel, std::uint8_t>) {
+        each_pixel([&encode = Srgb8Encoder::instance()](Texel texel, Channel* pixel) {
+            constexpr float one = Srgb8Encoder::one;
+            const Integers values = to_integers(texel, Texel{one, one, one, 255});
+            store_channels<Channel>(pixel, encode(values[0]), encode(values[1]), encode(values[2]), values[3]);
+        });
+    } else {
+        each_pixel([](Texel texel, Channel* pixel) {
+            for (int c = 0; c < 3; ++c) texel[c] = linear_to_srgb(texel[c]);
+            store_linear(texel, pixel);
+        });
+    }
+}
+
 } // namespace
 
 void load_row(PixelView pixels, int y, const Filtering& filtering, Texel* out) {
@@ -135,25 +164,9 @@ void load_row(PixelView pixels, int y, const Filtering& filtering, Texel* out) {
 }
 
 void store_row(const Texel* texels, const Filtering& filtering, Image& image, int y) {
-    // Working in short runs keeps each step a tight loop without a buffer on the heap.
-    constexpr int run_length = 256;
-    std::array<Texel, run_length> buffer;
-    for (int x = 0; x < image.width(); x += run_length) {
-        const std::span run(buffer.data(), std::min(run_length, image.width() - x));
-        std::copy_n(texels + x, run.size(), run.begin());
-        if (filtering.alpha_weighted) {
-            for (Texel& texel : run) texel = unweighted(texel);
-        }
-        if (filtering.renormalize) {
-            for (Texel& texel : run) texel = renormalized(texel);
-        }
-        if (filtering.blue_filler) {
-            for (Texel& texel : run) texel[2] = *filtering.blue_filler;
-        }
-        with_channel_type(image.depth(), [&]<typename Channel>(Channel) {
-            store(run, filtering.colorspace, image.row<Channel>(y) + 4 * x);
-        });
-    }
+    with_channel_type(image.depth(), [&]<typename Channel>(Channel) {
+        store(std::span(texels, image.width()), filtering, image.row<Channel>(y));
+    });
 }
 
 } // namespace smelt::texture

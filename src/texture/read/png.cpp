@@ -10,7 +10,7 @@ namespace {
 class PngDecoder {
 public:
     explicit PngDecoder(ByteView file) : rest_(file) {
-        png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, [](png_structp, const char*) {});
+        png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error, on_warning);
         info_ = png_create_info_struct(png_);
         png_set_read_fn(png_, this, on_read);
     }
@@ -57,6 +57,11 @@ private:
         png_longjmp(png, 1);
     }
 
+    /// libpng drops a damaged optional chunk and goes on, which for this one would lose the transparency.
+    static void on_warning(png_structp png, const char* message) {
+        if (std::string_view(message) == "tRNS: CRC error") on_error(png, message);
+    }
+
     static void on_read(png_structp png, png_bytep out, std::size_t size) {
         auto& self = *static_cast<PngDecoder*>(png_get_io_ptr(png));
         self.truncated_ = size > self.rest_.size();
@@ -90,7 +95,8 @@ SourceImage read_any_png(ByteView file) {
 }
 
 SourceImage read_png(ByteView file) {
-    return read_any_png(file);
+    auto plain = read_plain_png(file);
+    return plain ? std::move(*plain) : read_any_png(file);
 }
 
 } // namespace smelt::texture

@@ -16,7 +16,9 @@ struct Reader {
 
 // TGA has no signature, so it comes last.
 constexpr std::array readers{
-    Reader{"png", is_png, peek_png, read_png},
+    Reader{"png", is_png, peek_png, read_png},     Reader{"jpeg", is_jpeg, peek_jpeg, read_jpeg},
+    Reader{"tiff", is_tiff, peek_tiff, read_tiff}, Reader{"bmp", is_bmp, peek_bmp, read_bmp},
+    Reader{"tga", is_tga, peek_tga, read_tga},
 };
 
 const Reader* find_reader(ByteView start) {
@@ -51,11 +53,11 @@ std::optional<ImageHeader> peek_image(const ReadAt& file) noexcept {
 }
 
 std::string reader_versions() {
-    return "";
+    return jpeg_library_version() + ' ' + tiff_library_version();
 }
 
 void throw_truncated() {
-    throw Error("the file is truncated", "save or copy it again");
+    throw Error("the file is truncated");
 }
 
 void throw_undecodable(std::string_view container, std::string_view cause) {

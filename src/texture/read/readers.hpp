@@ -31,6 +31,9 @@ ImageHeader peek_tiff(const ReadAt& file);
 SourceImage read_tiff(ByteView file);
 std::string tiff_library_version();
 
+/// The first value of an integer tag in a TIFF's first directory, if it is there. EXIF data is a TIFF too.
+std::optional<std::uint64_t> find_tiff_tag(const ReadAt& file, std::uint16_t tag);
+
 bool is_bmp(ByteView start);
 ImageHeader peek_bmp(const ReadAt& file);
 SourceImage read_bmp(ByteView file);
