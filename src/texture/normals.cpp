@@ -27,10 +27,13 @@ constexpr float rough_tolerance = 0.25f;
 /// The share of texels that must pass a test for the image to pass it.
 constexpr float quorum = 0.8f;
 
+/// The least share of a map that must be in use.
+constexpr float least_coverage = 0.02f;
+
 /// Slopes cancel over a tangent-space map, so its mean stays near the z axis: within this tangent, about 20 degrees.
 constexpr float steepest_mean = 0.36f;
 
-/// Up to a few thousand texels from all over the image, less those that bakers leave unused.
+/// Up to a few thousand texels from all over the image. Transparent ones count only if there are no others.
 template <typename Channel>
 std::vector<Vector> sample_vectors(PixelView pixels) {
     constexpr std::size_t most_samples = 8192;
@@ -38,15 +41,17 @@ std::vector<Vector> sample_vectors(PixelView pixels) {
     constexpr std::size_t stride = 2654435761;
 
     const std::size_t area = extent_of(pixels).area();
-    std::vector<Vector> opaque, transparent;
+    std::vector<Vector> visible, transparent;
     for (std::size_t i = 0; i < std::min(area, most_samples); ++i) {
         const Channel* pixel = pixels.row<Channel>(0) + 4 * (i * stride % area);
         const auto component = [&](int c) { return to_unit(pixel[c]) * 2 - 1; };
-        const Vector vector{component(0), component(1), component(2)};
-        const bool black = std::max({vector.x, vector.y, vector.z}) < -1 + exact_tolerance;
-        if (!black) (pixel[3] > 0 ? opaque : transparent).push_back(vector);
+        (pixel[3] > 0 ? visible : transparent).push_back({component(0), component(1), component(2)});
     }
-    return opaque.empty() ? transparent : opaque;
+    return visible.empty() ? transparent : visible;
+}
+
+bool is_grey(Vector v) {
+    return std::max({v.x, v.y, v.z}) - std::min({v.x, v.y, v.z}) < exact_tolerance;
 }
 
 template <typename Channel>
@@ -81,7 +86,7 @@ bool are_normals(std::span<const Vector> vectors) {
 std::optional<float> blue_filler(std::span<const Vector> vectors, std::optional<float> constant) {
     if (constant && (*constant == 1 || std::abs(*constant - 0.5f) < code_step)) return constant;
     // Lossy compression leaves noise on black, where a real z would point straight into the surface.
-    if (most(vectors, [](Vector v) { return v.z < -1 + rough_tolerance / 2; })) return 0.0f;
+    if (!vectors.empty() && most(vectors, [](Vector v) { return v.z < -1 + rough_tolerance / 2; })) return 0.0f;
     return std::nullopt;
 }
 
@@ -90,11 +95,13 @@ std::optional<float> blue_filler(std::span<const Vector> vectors, std::optional<
 NormalSurvey survey_normals(PixelView pixels) {
     return with_channel_type(pixels.depth, [&]<typename Channel>(Channel) -> NormalSurvey {
         std::vector<Vector> vectors = sample_vectors<Channel>(pixels);
-        // Two shades of grey happen to have unit length.
-        if (std::ranges::all_of(vectors, [](Vector v) { return v.x == v.y && v.y == v.z; })) return {};
+        // Bakers fill unused areas with black, white or grey, and two shades of grey happen to have unit length.
+        const float enough = least_coverage * vectors.size();
+        std::erase_if(vectors, is_grey);
 
         const auto filler = blue_filler(vectors, constant_blue<Channel>(pixels));
-        if (!filler) return {.holds_normals = are_normals(vectors)};
+        if (vectors.size() < enough) return {false, filler};
+        if (!filler) return {are_normals(vectors)};
 
         // With z derived, any x and y inside the unit circle make a unit vector, so only the mean can tell.
         for (Vector& v : vectors) v.z = std::sqrt(std::max(0.0f, 1 - v.x * v.x - v.y * v.y));
