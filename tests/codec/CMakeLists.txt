@@ -1,0 +1,1 @@
+smelt_test(codec smelt_codec mesa_decoder)

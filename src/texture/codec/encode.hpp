@@ -1,6 +1,7 @@
 #pragma once
 
 #include "texture/codec/format.hpp"
+#include "texture/codec/instruction_set.hpp"
 
 namespace smelt::texture {
 
@@ -8,6 +9,8 @@ enum class Quality { Fast, Normal };
 
 struct EncodeOptions {
     Quality quality = Quality::Normal;
+    /// One that the CPU supports. It changes the speed, never the bytes.
+    InstructionSet instruction_set = fastest_instruction_set();
 };
 
 /// Encodes an image of any size from 1x1 up, on every thread that the process may use. `pixels` has the format's

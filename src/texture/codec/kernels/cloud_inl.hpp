@@ -1,0 +1,201 @@
+// Texels as a cloud of points in colour space: their mean, their covariance and their order along the principal axis.
+#if defined(SMELT_CODEC_CLOUD) == defined(HWY_TARGET_TOGGLE)
+#ifdef SMELT_CODEC_CLOUD
+#undef SMELT_CODEC_CLOUD
+#else
+#define SMELT_CODEC_CLOUD
+#endif
+
+#include "texture/codec/kernels/blocks_inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace smelt::texture::HWY_NAMESPACE {
+
+/// Means and unquantised endpoints have four bits below the point.
+inline constexpr int fraction_bits = 4;
+inline constexpr int fixed_one = 1 << fraction_bits;
+
+/// A single channel is its own axis, with this many bits below the point.
+inline constexpr int channel_place_bits = 6;
+
+/// All sixteen texels. It stands in for a `Subset` and costs nothing.
+struct WholeBlock {
+    HWY_INLINE static Ints only(int, Ints value) { return value; }
+    HWY_INLINE static Reals count() { return 16.0F; }
+};
+
+/// Some of a block's texels, not the same ones in every lane.
+class Subset {
+public:
+    /// From one bit for each texel.
+    HWY_INLINE explicit Subset(Ints bits) : count_(ints(0)) {
+        for (int i = 15; i >= 0; --i, bits = bits + bits) {
+            members_[i] = hn::BroadcastSignBit(bits);
+            count_ = count_ - members_[i];
+        }
+    }
+
+    /// Zero where the texel is no member.
+    HWY_INLINE Ints only(int texel, Ints value) const { return value & members_[texel]; }
+
+    /// At least 1, so that it can divide.
+    HWY_INLINE Reals count() const { return Reals(as_naturals(hn::Max(count_, ints(1)))); }
+
+private:
+    std::array<Ints, 16> members_;
+    Ints count_;
+};
+
+template <std::size_t Channels>
+using Matrix = std::array<Colour<Channels>, Channels>;
+
+/// A covariance may be this large before the dot products that find the axis, or those with it, overflow.
+inline constexpr float largest_entry = 23000;
+
+/// How many whole times a positive `value` fits into `limit`.
+HWY_INLINE Ints times_within(float limit, Ints value) {
+    return nearest(limit / Reals(as_naturals(value)) - 0.5F);
+}
+
+/// Offsets from the mean, magnified in each lane to use 16 bits well however flat the block is.
+template <std::size_t Channels, typename Members>
+HWY_INLINE Texels<Channels> magnified_offsets(const Texels<Channels>& texels, const Members& members,
+                                              const Colour<Channels>& mean) {
+    // Sixteen products of two such offsets, each taken by `scale`, stay below `largest_entry`.
+    constexpr float largest_offset = 6000;
+    Texels<Channels> offsets;
+    Ints reach = ints(1);
+    for (int i = 0; i < 16; ++i) {
+        for (std::size_t c = 0; c < Channels; ++c) {
+            offsets[i][c] = members.only(i, shift_left(texels[i][c], fraction_bits) - mean[c]);
+            reach = hn::Max(reach, hn::Abs(offsets[i][c]));
+        }
+    }
+    const Ints gain = times_within(largest_offset, reach);
+    for (Colour<Channels>& offset : offsets) {
+        for (Ints& channel : offset) channel = channel * gain;
+    }
+    return offsets;
+}
+
+template <std::size_t Channels>
+HWY_INLINE Matrix<Channels> covariance_of(const Texels<Channels>& offsets) {
+    Matrix<Channels> covariance;
+    for (std::size_t a = 0; a < Channels; ++a) {
+        for (std::size_t b = 0; b < Channels; ++b) covariance[a][b] = ints(0);
+    }
+    for (const Colour<Channels>& offset : offsets) {
+        for (std::size_t a = 0; a < Channels; ++a) {
+            for (std::size_t b = 0; b < Channels; ++b) {
+                if (b >= a) covariance[a][b] = hn::SaturatedAdd(covariance[a][b], scale(offset[a], offset[b]));
+            }
+        }
+    }
+    for (std::size_t a = 0; a < Channels; ++a) {
+        for (std::size_t b = 0; b < Channels; ++b) {
+            if (b < a) covariance[a][b] = covariance[b][a];
+        }
+    }
+    return covariance;
+}
+
+template <std::size_t Channels>
+HWY_INLINE Ints scaled_dot(const Colour<Channels>& a, const Colour<Channels>& b) {
+    Ints sum = scale(a[0], b[0]);
+    for (std::size_t c = 1; c < Channels; ++c) sum = sum + scale(a[c], b[c]);
+    return sum;
+}
+
+/// One step of power iteration from the row of the channel that varies most, which is never at right angles to the
+/// answer. Least squares corrects what remains.
+template <std::size_t Channels>
+HWY_INLINE Colour<Channels> principal_axis(const Matrix<Channels>& covariance) {
+    Colour<Channels> guess = covariance[0];
+    Ints greatest = covariance[0][0];
+    for (std::size_t c = 1; c < Channels; ++c) {
+        guess = select(covariance[c][c] > greatest, covariance[c], guess);
+        greatest = hn::Max(greatest, covariance[c][c]);
+    }
+
+    const Ints gain = times_within(largest_entry, hn::Max(greatest, ints(1)));
+    for (Ints& component : guess) component = hn::ShiftRight<2>(component * gain);
+    Colour<Channels> axis;
+    for (std::size_t c = 0; c < Channels; ++c) {
+        Colour<Channels> row = covariance[c];
+        for (Ints& entry : row) entry = entry * gain;
+        axis[c] = scaled_dot(row, guess);
+    }
+    return axis;
+}
+
+/// Refers to the texels and members that it is made from.
+template <std::size_t Channels, typename Members>
+struct Cloud {
+    /// What `to_unit` makes of `range`.
+    static constexpr int unit = 256;
+
+    const Texels<Channels>& texels;
+    const Members& members;
+    Reals inverse_count;
+    std::array<Reals, Channels> mean;
+    /// Each texel's place along the principal axis, in a measure that differs from lane to lane.
+    std::array<Ints, 16> along;
+    Ints lowest;
+    Ints range;
+    /// A fraction for `scale`.
+    Ints to_unit;
+
+    HWY_NOINLINE Cloud(const Texels<Channels>& block, const Members& subset)
+        : texels(block), members(subset), inverse_count(1.0F / subset.count()) {
+        project(find_mean());
+        find_range();
+    }
+
+private:
+    /// Also returns it in fixed point.
+    HWY_INLINE Colour<Channels> find_mean() {
+        Colour<Channels> fixed;
+        for (std::size_t c = 0; c < Channels; ++c) {
+            Ints sum = ints(0);
+            HWY_UNROLL(16)
+            for (int i = 0; i < 16; ++i) sum = sum + members.only(i, texels[i][c]);
+            mean[c] = Reals(as_naturals(sum)) * inverse_count;
+            fixed[c] = nearest(mean[c] * fixed_one);
+        }
+        return fixed;
+    }
+
+    /// Texels outside the subset go to the mean, where they can't stretch the range.
+    HWY_INLINE void project(const Colour<Channels>& centre) {
+        if constexpr (Channels == 1) {
+            const Ints origin = shift_left(centre[0], channel_place_bits - fraction_bits);
+            HWY_UNROLL(4)
+            for (int i = 0; i < 16; ++i) {
+                along[i] = members.only(i, shift_left(texels[i][0], channel_place_bits) - origin);
+            }
+        } else {
+            const Texels<Channels> offsets = magnified_offsets(texels, members, centre);
+            const Colour<Channels> axis = principal_axis(covariance_of(offsets));
+            HWY_UNROLL(4)
+            for (int i = 0; i < 16; ++i) along[i] = scaled_dot(offsets[i], axis);
+        }
+    }
+
+    HWY_INLINE void find_range() {
+        Ints low = ints(0);
+        Ints high = ints(0);
+        HWY_UNROLL(16)
+        for (const Ints& place : along) {
+            low = hn::Min(low, place);
+            high = hn::Max(high, place);
+        }
+        lowest = low;
+        range = hn::Max(high - low, ints(unit + 1));
+        to_unit = nearest(32768.0F * unit / Reals(as_naturals(range)));
+    }
+};
+
+} // namespace smelt::texture::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

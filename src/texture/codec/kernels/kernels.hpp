@@ -1,0 +1,62 @@
+#pragma once
+
+#include "texture/codec/encode.hpp"
+#include "texture/codec/kernels/line_format.hpp"
+
+#include <array>
+#include <vector>
+
+namespace smelt::texture {
+
+/// Blocks of 4x4 RGBA texels from anywhere in an image, side by side as if they were one strip of it.
+struct Batch {
+    /// A whole number of vectors for every instruction set.
+    static constexpr int capacity = 32;
+
+    alignas(64) std::array<std::array<std::uint32_t, 4 * capacity>, 4> rows{};
+    int count = 0;
+};
+
+/// What a kernel makes of a batch.
+struct Encoded {
+    /// End to end.
+    std::array<std::uint32_t, 4 * Batch::capacity> blocks;
+    /// Each block's sum of squared errors, where a later pass may need it.
+    std::array<float, Batch::capacity> errors;
+};
+
+using Kernel = void(const Batch& batch, const Effort& effort, Encoded& out);
+
+/// One attempt at encoding blocks. Its result replaces that of earlier passes where it has less error.
+struct Pass {
+    Kernel* kernel;
+    Effort effort;
+    /// Blocks that earlier passes brought to this error or less skip this pass and the rest.
+    float good_enough = 0;
+};
+
+/// The passes for blocks whose alpha is 255 throughout, and for the others.
+struct Plan {
+    std::vector<Pass> opaque;
+    std::vector<Pass> translucent;
+};
+
+Plan bc1_plan(const EncodeOptions& options);
+Plan bc3_plan(const EncodeOptions& options);
+Plan bc4_plan(const EncodeOptions& options);
+Plan bc5_plan(const EncodeOptions& options);
+Plan bc7_plan(const EncodeOptions& options);
+
+/// The one of `variants`, which are in the order of `InstructionSet`, to run. Highway leaves out targets that the
+/// baseline already includes.
+inline Kernel* choose_kernel(InstructionSet set, const std::array<Kernel*, 4>& variants) {
+    Kernel* const wanted = variants[static_cast<std::size_t>(set)];
+    return wanted ? wanted : variants.front();
+}
+
+/// The kernel `name` as compiled for an instruction set.
+#define SMELT_KERNEL(set, name)                                                                                        \
+    choose_kernel(set,                                                                                                 \
+                  {&HWY_STATIC_DISPATCH(name), HWY_CHOOSE_SSE4(name), HWY_CHOOSE_AVX2(name), HWY_CHOOSE_AVX3(name)})
+
+} // namespace smelt::texture

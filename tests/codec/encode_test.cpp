@@ -1,0 +1,167 @@
+#include "base/parallel.hpp"
+#include "pictures.hpp"
+#include "support/mesa.hpp"
+#include "texture/codec/psnr.hpp"
+
+#include <gtest/gtest.h>
+
+namespace smelt::test {
+namespace {
+
+using texture::Format;
+using texture::Quality;
+
+int channels_of(Format format) {
+    return texture::info(format).channels;
+}
+
+double psnr_of(const Picture& picture, Format format, Quality quality) {
+    const Bytes decoded = mesa_decode(encoded(picture, format, {quality}), format, picture.width, picture.height);
+    return texture::psnr(picture.pixels, decoded, channels_of(format));
+}
+
+class Encode : public testing::TestWithParam<Format> {};
+
+INSTANTIATE_TEST_SUITE_P(Formats, Encode, testing::ValuesIn(block_formats), testing::PrintToStringParamName());
+
+TEST_P(Encode, EveryInstructionSetGivesTheSameBytes) {
+    for (const Picture& picture : {patchwork(203, 150), artwork(90, 90)}) {
+        for (const Quality quality : qualities) {
+            const Bytes expected = encoded(picture, GetParam(), {quality, texture::InstructionSet::Baseline});
+            for (const texture::InstructionSet set : texture::supported_instruction_sets()) {
+                EXPECT_TRUE(encoded(picture, GetParam(), {quality, set}) == expected) << static_cast<int>(set);
+            }
+        }
+    }
+}
+
+TEST_P(Encode, ThreadCountDoesNotChangeTheBytes) {
+    const Picture picture = patchwork(400, 500);
+    ThreadLimit limit(1);
+    const Bytes alone = encoded(picture, GetParam());
+    limit.set(4);
+    EXPECT_TRUE(encoded(picture, GetParam()) == alone);
+}
+
+TEST_P(Encode, ABlockDoesNotDependOnItsNeighbours) {
+    const Picture column = patchwork(4, 800);
+    for (const Quality quality : qualities) {
+        Bytes one_by_one;
+        for (auto texel = column.pixels.begin(); texel != column.pixels.end(); texel += 64) {
+            const Bytes block = encoded({4, 4, Bytes(texel, texel + 64)}, GetParam(), {quality});
+            one_by_one.insert(one_by_one.end(), block.begin(), block.end());
+        }
+        EXPECT_TRUE(encoded(column, GetParam(), {quality}) == one_by_one);
+    }
+}
+
+TEST_P(Encode, AnOpaqueImageStaysOpaque) {
+    const Picture picture = made_opaque(patchwork(200, 200));
+    for (const Quality quality : qualities) {
+        const Picture decoded{200, 200, mesa_decode(encoded(picture, GetParam(), {quality}), GetParam(), 200, 200)};
+        EXPECT_TRUE(decoded.pixels == made_opaque(decoded).pixels);
+    }
+}
+
+TEST_P(Encode, EverySmallSizeKeepsItsTexelsInPlace) {
+    // Two greys that every format can store, in a pattern that shows any shift.
+    const auto pattern = [](int x, int y) {
+        return (x * x + 3 * y) % 5 < 2 ? Rgba{49, 49, 49, 255} : Rgba{231, 231, 231, 255};
+    };
+    for (int height = 1; height <= 9; ++height) {
+        for (int width = 1; width <= 9; ++width) {
+            const Picture picture = paint(width, height, pattern);
+            EXPECT_LE(largest_difference(picture.pixels, round_trip(picture, GetParam()), channels_of(GetParam())), 1)
+                << width << 'x' << height;
+        }
+    }
+}
+
+TEST_P(Encode, SolidBlocksAreAsExactAsTheFormatAllows) {
+    const Picture picture =
+        paint(4 * 256, 4, [](int x, int) { return Rgba{x / 4, 255 - x / 4, x / 4 * 7 % 256, x / 4 * 3 % 256}; });
+    const int allowed = GetParam() == Format::Bc1 || GetParam() == Format::Bc3 ? 1 : 0;
+    EXPECT_LE(largest_difference(picture.pixels, round_trip(picture, GetParam()), channels_of(GetParam())), allowed);
+}
+
+TEST_P(Encode, NormalIsNoWorseThanFast) {
+    const Picture picture = patchwork(128, 128);
+    EXPECT_GE(psnr_of(picture, GetParam(), Quality::Normal), psnr_of(picture, GetParam(), Quality::Fast));
+}
+
+TEST(EncodeQuality, StaysAboveItsBounds) {
+    struct Bounds {
+        Format format;
+        Quality quality;
+        /// In dB, for each of `pictures`.
+        std::array<double, 4> least;
+    };
+    const std::array pictures{made_opaque(artwork(128, 128)), artwork(128, 128), patchwork(128, 128), noise(64, 64)};
+    for (const auto& [format, quality, least] : std::initializer_list<Bounds>{
+             {Format::Bc1, Quality::Fast, {34.5, 34.5, 16.5, 13.5}},
+             {Format::Bc1, Quality::Normal, {34.7, 34.7, 16.5, 13.5}},
+             {Format::Bc3, Quality::Normal, {35.8, 35.7, 17.8, 14.7}},
+             {Format::Bc4, Quality::Normal, {40.8, 40.8, 37.3, 30.1}},
+             {Format::Bc5, Quality::Normal, {41.4, 41.4, 37.2, 30.0}},
+             {Format::Bc7, Quality::Fast, {39.9, 37.5, 19.8, 15.3}},
+             {Format::Bc7, Quality::Normal, {46.0, 41.1, 19.8, 15.4}},
+         }) {
+        for (std::size_t i = 0; i < pictures.size(); ++i) {
+            EXPECT_GE(psnr_of(pictures[i], format, quality), least[i])
+                << texture::info(format).name << ", picture " << i;
+        }
+    }
+}
+
+TEST(EncodeBc1, NeverUsesTheTransparentIndex) {
+    const Picture picture = artwork(64, 64);
+    const Picture decoded{64, 64, round_trip(picture, Format::Bc1)};
+    EXPECT_TRUE(decoded.pixels == made_opaque(decoded).pixels);
+}
+
+TEST(EncodeBc4, EightAdjacentValuesAreExact) {
+    const Bytes grain = random_bytes(std::size_t{4} * 256 * 4 * 8);
+    const Picture picture =
+        paint(4 * 256, 4 * 8, [&](int x, int y) { return Rgba{x / 4 + grain[y * 4 * 256 + x] % (y / 4 + 1)}; });
+    EXPECT_EQ(largest_difference(picture.pixels, round_trip(picture, Format::Bc4), 1), 0);
+}
+
+TEST(EncodeBc4, TheEdgeOfACutOutIsExact) {
+    const Picture picture = paint(4, 4, [](int x, int y) { return Rgba{x == 0 ? 0 : x == 3 ? 255 : 100 + y}; });
+    EXPECT_EQ(largest_difference(picture.pixels, round_trip(picture, Format::Bc4), 1), 0);
+}
+
+TEST(EncodeBc7, AChannelMayVaryApartFromTheOthers) {
+    for (int lone = 0; lone < 4; ++lone) {
+        const Picture picture = paint(4, 4, [&](int x, int y) {
+            Rgba colour{30 + 60 * x, 200 - 50 * x, 40 * x, lone == 3 ? 0 : 255};
+            colour[lone] = 20 + 70 * y;
+            return colour;
+        });
+        EXPECT_LE(largest_difference(picture.pixels, round_trip(picture, Format::Bc7)), 2) << lone;
+    }
+}
+
+TEST(EncodeBc7, TwoColouredBlocksKeepTheirContrast) {
+    const Bytes dice = random_bytes(std::size_t{128} * 128);
+    for (const bool opaque : {true, false}) {
+        const Picture picture = paint(128, 128, [&](int x, int y) {
+            const int block = y / 4 * 32 + x / 4;
+            // From one texel in sixteen to all of them take the second colour.
+            const std::uint8_t* ink = &dice[8 * block + (dice[128 * y + x] % 16 <= block % 16 ? 4 : 0)];
+            return Rgba{ink[0], ink[1], ink[2], opaque ? 255 : ink[3]};
+        });
+        for (const Quality quality : qualities) {
+            EXPECT_LE(largest_difference(picture.pixels, round_trip(picture, Format::Bc7, quality)), 3);
+        }
+    }
+}
+
+TEST(EncodeRgba8, KeepsEveryByte) {
+    const Picture picture = noise(7, 5);
+    EXPECT_EQ(encoded(picture, Format::Rgba8), picture.pixels);
+    EXPECT_EQ(round_trip(picture, Format::Rgba8), picture.pixels);
+}
+
+} // namespace
+} // namespace smelt::test
