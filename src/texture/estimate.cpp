@@ -8,12 +8,11 @@ namespace smelt::texture {
 namespace {
 
 // Nanoseconds a pixel. They order jobs and pace a progress bar, so being within a factor of two is enough.
-constexpr double read_and_filter_cost = 10;
+constexpr double read_and_filter_cost = 12;
 
 double encode_cost(Format format, Quality quality) {
     if (info(format).block_width == 1) return 1;
-    const double normal = format == Format::Bc7 ? 40 : 10;
-    return quality == Quality::Fast ? normal / 2 : normal;
+    return format == Format::Bc7 && quality == Quality::Normal ? 25 : 5;
 }
 
 /// A full chain adds a third to its top level.

@@ -43,12 +43,6 @@ Bytes write_bmp(const BmpSpec& spec, const Bytes& pixels) {
     return file;
 }
 
-Bytes reds_in(const Bytes& file) {
-    Bytes reds;
-    for (const Pixel8& pixel : pixels_in(file)) reds.push_back(pixel[0]);
-    return reds;
-}
-
 TEST(Bmp, RowsArePaddedAndGoUpUnlessTheHeightIsNegative) {
     const Bytes rows{3, 2, 1, 0, 6, 5, 4, 0};
     for (const std::uint32_t size : {12, 40, 52, 56, 108, 124}) {

@@ -113,8 +113,9 @@ TEST(Build, MesaDecodesEveryLevelOfEveryFormat) {
             for (int level = 0; level < full_level_count(extent); ++level) {
                 Pixels expected = decoded(reference, level);
                 for (Pixel8& pixel : expected) std::fill(&pixel[std::min(format.channels, 3)], &pixel[3], 0);
-                // Small levels put the whole two-way gradient in one block, which no line of colours can follow.
-                EXPECT_LE(largest_difference(decoded(file, level), expected), level == 0 ? 8 : 32)
+                // Small levels put much of the two-way gradient in one block, which no line of colours can follow.
+                const int tolerance = mip_extent(extent, level).width >= 32 ? 8 : 32;
+                EXPECT_LE(largest_difference(decoded(file, level), expected), tolerance)
                     << format.name << ' ' << extent.width << ' ' << level;
             }
         }

@@ -59,6 +59,12 @@ Pixels pixels_in(ByteView file) {
     return pixels_of(read_image(file).image.view());
 }
 
+Bytes reds_in(ByteView file) {
+    Bytes reds;
+    for (const Pixel8& pixel : pixels_in(file)) reds.push_back(pixel[0]);
+    return reds;
+}
+
 std::vector<float> values_of(PixelView view) {
     Image image = convert_depth(view, Depth::F32);
     return {image.row<float>(0), image.row<float>(image.height())};

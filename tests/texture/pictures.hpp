@@ -30,6 +30,7 @@ Bytes random_bytes(std::size_t count, unsigned seed = 1);
 /// Row by row, rounded to 8 bits.
 Pixels pixels_of(PixelView view);
 Pixels pixels_in(ByteView file);
+Bytes reds_in(ByteView file);
 
 /// Every channel of every pixel, from 0 to 1.
 std::vector<float> values_of(PixelView view);

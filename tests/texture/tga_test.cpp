@@ -40,12 +40,6 @@ Bytes with_extension_area(Bytes file, std::uint8_t attributes_type) {
     return file;
 }
 
-Bytes reds_in(const Bytes& file) {
-    Bytes reds;
-    for (const Pixel8& pixel : pixels_in(file)) reds.push_back(pixel[0]);
-    return reds;
-}
-
 TEST(Tga, ReadsEveryDepth) {
     EXPECT_EQ(pixels_in(write_tga({{1, 1}, TrueColor, 24}, {3, 2, 1})), (Pixels{{1, 2, 3, 255}}));
     EXPECT_EQ(pixels_in(write_tga({{1, 1}, TrueColor, 32, 8}, {3, 2, 1, 4})), (Pixels{{1, 2, 3, 4}}));

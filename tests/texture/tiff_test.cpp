@@ -195,7 +195,7 @@ TEST(Tiff, AllEightOrientationsAreHonoured) {
     constexpr std::array seen{"abcdef", "cbafed", "fedcba", "defabc", "adbecf", "daebfc", "fcebda", "cfbead"};
     for (const int photometric : {PHOTOMETRIC_RGB, PHOTOMETRIC_YCBCR}) {
         std::vector<std::uint64_t> samples;
-        for (const std::uint64_t letter : std::string_view(seen[0])) samples.insert(samples.end(), {letter, 128, 128});
+        for (const std::uint64_t letter : as_bytes(seen[0])) samples.insert(samples.end(), {letter, 128, 128});
         for (int orientation = 1; orientation <= 8; ++orientation) {
             TiffSpec spec{.extent = {3, 2}, .photometric = photometric, .orientation = orientation};
             spec.more_tags = [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_YCBCRSUBSAMPLING, 1, 1); };
@@ -215,6 +215,21 @@ TEST(Tiff, UnreadableFilesSayWhy) {
     Bytes damaged = write_tiff({.extent = {1, 1}, .compression = COMPRESSION_ADOBE_DEFLATE}, {1, 2, 3});
     damaged[8] = 0;
     EXPECT_THAT(error_reading(damaged), HasSubstr("Decoding error"));
+}
+
+TEST(Tiff, AHeaderThatPromisesMoreThanTheDataHoldsIsAnError) {
+    const auto error_for = [](int photometric) {
+        TiffSpec spec{.extent = {1, 1}, .photometric = photometric, .compression = COMPRESSION_LZW};
+        spec.more_tags = [](TIFF* tiff) { TIFFSetField(tiff, TIFFTAG_YCBCRSUBSAMPLING, 1, 1); };
+        Bytes file = write_tiff(spec, {1, 2, 3});
+        for (const int tag : {TIFFTAG_IMAGEWIDTH, TIFFTAG_IMAGELENGTH, TIFFTAG_ROWSPERSTRIP}) {
+            const Bytes entry{static_cast<std::uint8_t>(tag), 1, TIFF_SHORT, 0, 1, 0, 0, 0};
+            std::ranges::copy(Bytes{0x00, 0x40}, std::ranges::search(file, entry).end());
+        }
+        return error_reading(file);
+    };
+    EXPECT_THAT(error_for(PHOTOMETRIC_RGB), HasSubstr("Not enough data"));
+    EXPECT_THAT(error_for(PHOTOMETRIC_YCBCR), HasSubstr("too short"));
 }
 
 TEST(Tiff, EveryTruncationIsRefused) {

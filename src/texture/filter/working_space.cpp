@@ -107,9 +107,13 @@ Integers to_integers(Texel texel, Texel scale) {
     return __builtin_convertvector(clamp(texel, 0, 1) * scale + 0.5f, Integers);
 }
 
+/// Written out, since GCC leaves a loop over lanes rolled and sends them through memory.
 template <typename Channel>
 void store_channels(Channel* pixel, Channel r, Channel g, Channel b, Channel a) {
-    pixel[0] = r, pixel[1] = g, pixel[2] = b, pixel[3] = a;
+    pixel[0] = r;
+    pixel[1] = g;
+    pixel[2] = b;
+    pixel[3] = a;
 }
 
 template <typename Channel>

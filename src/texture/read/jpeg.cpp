@@ -125,10 +125,10 @@ SourceImage read_jpeg(ByteView file) {
 }
 
 std::string jpeg_library_version() {
-    // The message table is the only place where the running library names its version.
+    // The running library has no call that gives its release; the year in its copyright notice is the nearest thing.
     jpeg_error_mgr errors{};
     return fmt::format("libjpeg-turbo {} ({})", LIBJPEG_TURBO_VERSION_NUMBER,
-                       jpeg_std_error(&errors)->jpeg_message_table[JMSG_VERSION]);
+                       jpeg_std_error(&errors)->jpeg_message_table[JMSG_COPYRIGHT]);
 }
 
 } // namespace smelt::texture

@@ -27,10 +27,12 @@ int BitFields::channel_bits() const {
 void BitFields::unpack(ByteView in, std::span<Pixel8> out) const {
     assert(in.size() >= out.size() * bytes);
     const std::uint8_t* next = in.data();
-    if (*this == bgra(3)) {
-        for (Pixel8& pixel : out) pixel = {next[2], next[1], next[0], 255}, next += 3;
-    } else if (*this == bgra(4)) {
-        for (Pixel8& pixel : out) pixel = {next[2], next[1], next[0], next[3]}, next += 4;
+    if (*this == bgra(3) || *this == bgra(4)) {
+        const std::size_t step = bytes;
+        for (Pixel8& pixel : out) {
+            pixel = {next[2], next[1], next[0], step == 4 ? next[3] : opaque_black[3]};
+            next += step;
+        }
     } else {
         for (std::size_t x = 0; x < out.size(); ++x) {
             const std::uint64_t packed = packed_number(next, x, 8 * bytes);

@@ -1,4 +1,4 @@
-// The filters are defined in section 9 of the PNG specification. All but two predict from the pixel just decoded, so
+// The filters are defined in section 9 of the PNG specification. Three of them predict from the pixel just decoded, so
 // a row is one chain of dependent steps: each step takes a whole pixel, and is kept as short as it can be.
 
 #include "texture/read/png_filters.hpp"

@@ -31,7 +31,7 @@ struct ImageHeader {
 /// orientation tags aren't read. Gives nothing where the header is unknown, broken or too large; never throws.
 std::optional<ImageHeader> peek_image(const ReadAt& file) noexcept;
 
-/// The running versions of the libraries whose decoding could differ between releases.
+/// The versions of the libraries whose decoding could differ between releases.
 std::string reader_versions();
 
 } // namespace smelt::texture

@@ -137,7 +137,14 @@ SourceImage read_samples(TiffFile& file, Model model, Extent extent) {
 }
 
 /// Subsampled YCbCr, L*a*b* and LogLuv, at 8 bits.
-SourceImage read_converted(TiffFile& file, Extent extent, std::uint16_t orientation) {
+SourceImage read_converted(TiffFile& file, std::uint64_t file_size, Extent extent, std::uint16_t orientation) {
+    // This path decodes whole strips, and libtiff fills one with zeros before it finds that the data is missing.
+    constexpr std::uint64_t best_plausible_ratio = 1000;
+    const std::uint64_t block = TIFFIsTiled(file.get()) ? TIFFTileSize64(file.get()) : TIFFStripSize64(file.get());
+    if (block > std::max(largest_block, file_size * best_plausible_ratio)) {
+        throw_undecodable("TIFF", "it is far too short for the size that it claims");
+    }
+
     Image image(extent, Depth::U8);
     auto* pixels = reinterpret_cast<std::uint32_t*>(image.bytes().data());
     // Asking for the file's own orientation keeps libtiff from flipping; it can't transpose, so all is done later.
@@ -156,7 +163,8 @@ SourceImage read_tiff(ByteView bytes) {
         checked_extent(file.field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), file.field<std::uint32_t>(TIFFTAG_IMAGELENGTH));
     const auto orientation = file.field<std::uint16_t>(TIFFTAG_ORIENTATION);
     const auto model = choose_model(file);
-    SourceImage source = model ? read_samples(file, *model, extent) : read_converted(file, extent, orientation);
+    SourceImage source =
+        model ? read_samples(file, *model, extent) : read_converted(file, bytes.size(), extent, orientation);
     source.image = apply_orientation(std::move(source.image), orientation);
     return source;
 }

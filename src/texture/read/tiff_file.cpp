@@ -68,8 +68,9 @@ int TiffFile::on_error(TIFF*, void* file, const char*, const char* format, va_li
 }
 
 int TiffFile::on_warning(TIFF* tiff, void* file, const char* module, const char* format, va_list arguments) {
-    // Most warnings are about tags that don't matter. libjpeg's mean that it filled in for missing data.
-    if (!module || std::string_view(module) != "JPEGLib") return 1;
+    // Most warnings are about tags that don't matter. The JPEG and fax decoders' mean that they made up missing data.
+    const std::string_view from = module ? module : "";
+    if (from != "JPEGLib" && !from.starts_with("Fax")) return 1;
     static_cast<TiffFile*>(file)->damaged_ = true;
     return on_error(tiff, file, module, format, arguments);
 }
