@@ -22,9 +22,6 @@ constexpr std::size_t blocks_per_task = 4096;
 
 constexpr std::size_t block_row_bytes = 4 * bytes_per_pixel(Depth::U8);
 
-/// The next batch's texels arrive while a kernel works on this one.
-constexpr std::size_t prefetch_distance = Batch::capacity * block_row_bytes;
-
 struct Encoder {
     Plan plan;
     SolidBlock (*solid)(std::uint32_t texel);
@@ -62,6 +59,12 @@ BlockView view_block(PixelView pixels, int left, int top, EdgeBlock& edge) {
         std::memcpy(&edge[4 * i], pixels.row<std::uint8_t>(top + i / 4 % height) + 4 * (left + i % 4 % width), 4);
     }
     return {edge.data(), block_row_bytes};
+}
+
+/// Lets the next row of blocks arrive while kernels work on this one. Four blocks share each of their four cache
+/// lines, so each asks for one.
+void prefetch_below(PixelView pixels, int left, int top) {
+    __builtin_prefetch(pixels.row<std::uint8_t>(std::min(top + 4 + left / 4 % 4, pixels.height - 1)) + 4 * left);
 }
 
 struct Survey {
@@ -163,9 +166,9 @@ void encode_blocks(PixelView pixels, Format format, const EncodeOptions& options
         std::uint8_t* next = &out[begin * across * block_bytes];
         for (std::size_t row = begin; row < end; ++row) {
             for (int left = 0; left < pixels.width; left += 4, next += block_bytes) {
-                const BlockView block = view_block(pixels, left, static_cast<int>(4 * row), edge);
-                // Four blocks share a cache line of each row, so each asks for one of the lines that lie ahead.
-                __builtin_prefetch(block.row(left / 4 % 4) + prefetch_distance);
+                const int top = static_cast<int>(4 * row);
+                prefetch_below(pixels, left, top);
+                const BlockView block = view_block(pixels, left, top, edge);
                 const Survey found = survey(block);
                 if (found.solid) {
                     copy_block(encoder.solid(found.first_texel).data(), block_bytes, next);

@@ -63,12 +63,14 @@ HWY_NOINLINE inline Candidate<64> try_six_levels(const Texels<1>& texels, const 
 }
 
 inline Packed<64> encode_channel(const Texels<1>& texels, const Effort& effort) {
-    const Candidate<64> eight = try_eight_levels(texels, effort);
-    const Mask promising = hn::And(has_extremes(texels), 0.0F < eight.error);
-    if (!any(promising)) return eight.packed;
-    // Only promising lanes may change, or a block would depend on its neighbours in the vector.
-    const Candidate<64> six = try_six_levels(texels, effort);
-    return select(hn::And(promising, six.error < eight.error), six.packed, eight.packed);
+    Candidate<64> best = try_eight_levels(texels, effort);
+    const Mask promising = hn::And(has_extremes(texels), 0.0F < best.error);
+    if (any(promising)) {
+        // Only promising lanes may change, or a block would depend on its neighbours in the vector.
+        const Candidate<64> six = try_six_levels(texels, effort);
+        replace(hn::And(promising, six.error < best.error), best.packed, six.packed);
+    }
+    return best.packed;
 }
 
 } // namespace smelt::texture::HWY_NAMESPACE

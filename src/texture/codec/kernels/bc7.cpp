@@ -141,9 +141,9 @@ constexpr Effort with_seeds(std::size_t count) {
 }
 
 /// Block errors up to which a pass isn't worth its time. At `Fast`, an opaque block gets a second pass when its
-/// channels are off by about 5, which takes colours that no one line can hold. Alpha seldom follows colour, so the bar
-/// is lower there. At `Normal`, the partition search is spared only blocks that are all but exact.
-constexpr float fast_opaque_error = 1200;
+/// channels are off by about 6, which takes colours that no one line can hold. Alpha seldom follows colour, so the bar
+/// is lower there. At `Normal`, only blocks that are all but exact leave early.
+constexpr float fast_opaque_error = 1700;
 constexpr float fast_translucent_error = 200;
 constexpr float negligible_error = 8;
 
@@ -158,7 +158,7 @@ std::vector<Pass> passes(const EncodeOptions& options) {
                 {lone_channel, with_seeds(1), opaque ? fast_opaque_error : fast_translucent_error}};
     }
     return {{one_line, with_seeds(2)},
-            {lone_channel, with_seeds(opaque ? 1 : 2)},
+            {lone_channel, with_seeds(opaque ? 1 : 2), negligible_error},
             {two_subsets, with_seeds(opaque ? 3 : 2), negligible_error}};
 }
 

@@ -96,7 +96,7 @@ struct Candidate {
     Reals error;
 
     HWY_INLINE void keep_better(const Candidate& other) {
-        packed = select(other.error < error, other.packed, packed);
+        replace(other.error < error, packed, other.packed);
         error = min(error, other.error);
     }
 };

@@ -113,7 +113,7 @@ HWY_INLINE Colour<Channels> principal_axis(const Matrix<Channels>& covariance) {
     Colour<Channels> guess = covariance[0];
     Ints greatest = covariance[0][0];
     for (std::size_t c = 1; c < Channels; ++c) {
-        guess = select(covariance[c][c] > greatest, covariance[c], guess);
+        replace(covariance[c][c] > greatest, guess, covariance[c]);
         greatest = hn::Max(greatest, covariance[c][c]);
     }
 

@@ -56,11 +56,13 @@ HWY_INLINE Rounded<Channels> round_end(const Colour<Channels>& target, int p_bit
 
 template <LineFormat Format, std::size_t Channels>
 HWY_INLINE Rounded<Channels> round_end_with_either_p_bit(const Colour<Channels>& target) {
-    const Rounded<Channels> even = round_end<Format>(target, 0);
+    Rounded<Channels> best = round_end<Format>(target, 0);
     const Rounded<Channels> odd = round_end<Format>(target, 1);
-    const Mask better = less(odd.error, even.error);
-    return {select(better, odd.colour, even.colour), select(better, odd.miss, even.miss),
-            hn::Min(odd.error, even.error)};
+    const Mask better = less(odd.error, best.error);
+    replace(better, best.colour, odd.colour);
+    replace(better, best.miss, odd.miss);
+    best.error = hn::Min(best.error, odd.error);
+    return best;
 }
 
 /// Where the second end belongs now that the first has moved. Rounding the two apart would let their errors add up in
@@ -72,26 +74,36 @@ HWY_INLINE Colour<Channels> second_target(const IdealEnds<Channels>& ideal, cons
     return target;
 }
 
+/// Channel by channel, since GCC copies a whole array in pieces that stall the next wide load.
+template <std::size_t Channels>
+HWY_INLINE void set_ends(Ends<Channels>& ends, const Rounded<Channels>& first, const Rounded<Channels>& second) {
+    for (std::size_t c = 0; c < Channels; ++c) {
+        ends[0][c] = first.colour[c];
+        ends[1][c] = second.colour[c];
+    }
+}
+
+/// Returns how far the ends had to move.
 template <LineFormat Format, std::size_t Channels>
-HWY_INLINE Ends<Channels> quantise(const IdealEnds<Channels>& ideal) {
+HWY_INLINE Naturals quantise_with(int p_bit, const IdealEnds<Channels>& ideal, Ends<Channels>& ends) {
+    const Rounded<Channels> first = round_end<Format>(ideal.ends[0], p_bit);
+    const Rounded<Channels> second = round_end<Format>(second_target(ideal, first), p_bit);
+    set_ends(ends, first, second);
+    return hn::SaturatedAdd(first.error, second.error);
+}
+
+template <LineFormat Format, std::size_t Channels>
+HWY_INLINE void quantise(const IdealEnds<Channels>& ideal, Ends<Channels>& ends) {
     if constexpr (Format.parity == Parity::PerEnd) {
         const Rounded<Channels> first = round_end_with_either_p_bit<Format>(ideal.ends[0]);
-        return {first.colour, round_end_with_either_p_bit<Format>(second_target(ideal, first)).colour};
+        set_ends(ends, first, round_end_with_either_p_bit<Format>(second_target(ideal, first)));
     } else if constexpr (Format.parity == Parity::Shared) {
-        std::array<Ends<Channels>, 2> ends;
-        std::array<Naturals, 2> errors;
-        HWY_UNROLL(2)
-        for (int p_bit = 0; p_bit < 2; ++p_bit) {
-            const Rounded<Channels> first = round_end<Format>(ideal.ends[0], p_bit);
-            const Rounded<Channels> second = round_end<Format>(second_target(ideal, first), p_bit);
-            ends[p_bit] = {first.colour, second.colour};
-            errors[p_bit] = hn::SaturatedAdd(first.error, second.error);
-        }
-        return select(less(errors[1], errors[0]), ends[1], ends[0]);
+        Ends<Channels> odd_ends;
+        const Naturals even_error = quantise_with<Format>(0, ideal, ends);
+        const Naturals odd_error = quantise_with<Format>(1, ideal, odd_ends);
+        replace(less(odd_error, even_error), ends, odd_ends);
     } else {
-        constexpr int p_bit = Format.parity == Parity::Odd ? 1 : 0;
-        const Rounded<Channels> first = round_end<Format>(ideal.ends[0], p_bit);
-        return {first.colour, round_end<Format>(second_target(ideal, first), p_bit).colour};
+        quantise_with<Format>(Format.parity == Parity::Odd ? 1 : 0, ideal, ends);
     }
 }
 

@@ -73,18 +73,19 @@ HWY_INLINE bool any(Mask mask) {
     return !hn::AllFalse(IntTag(), mask);
 }
 
-/// `chosen` where the mask is set and `otherwise` elsewhere, for vectors and arrays of them.
-template <typename Vector>
-HWY_INLINE Vector select(Mask mask, Vector chosen, Vector otherwise) {
-    return hn::IfThenElse(hn::RebindMask(hn::DFromV<Vector>(), mask), chosen, otherwise);
+HWY_INLINE Ints select(Mask mask, Ints chosen, Ints otherwise) {
+    return hn::IfThenElse(mask, chosen, otherwise);
+}
+
+/// Overwrites `target` where the mask is set.
+HWY_INLINE void replace(Mask mask, Ints& target, Ints source) {
+    target = select(mask, source, target);
 }
 
 template <typename Element, std::size_t Size>
-HWY_INLINE std::array<Element, Size> select(Mask mask, const std::array<Element, Size>& chosen,
-                                            const std::array<Element, Size>& otherwise) {
-    std::array<Element, Size> result;
-    for (std::size_t i = 0; i < Size; ++i) result[i] = select(mask, chosen[i], otherwise[i]);
-    return result;
+HWY_INLINE void replace(Mask mask, std::array<Element, Size>& target, const std::array<Element, Size>& source) {
+    HWY_UNROLL(16)
+    for (std::size_t i = 0; i < Size; ++i) replace(mask, target[i], source[i]);
 }
 
 template <typename Table>

@@ -172,7 +172,7 @@ HWY_INLINE Reals measure_error(const Cloud<Channels, Members>& cloud, const Line
 template <LineFormat Format, std::size_t Channels, typename Members>
 HWY_NOINLINE Line<Channels> line_for(const Cloud<Channels, Members>& cloud, const Indices& indices) {
     Line<Channels> line;
-    line.ends = quantise<Format>(solve_ends(cloud, indices, Format.levels));
+    quantise<Format>(solve_ends(cloud, indices, Format.levels), line.ends);
     choose_indices<Format>(cloud, line);
     line.error = measure_error<Format>(cloud, line);
     return line;
@@ -181,9 +181,8 @@ HWY_NOINLINE Line<Channels> line_for(const Cloud<Channels, Members>& cloud, cons
 template <std::size_t Channels>
 HWY_NOINLINE void keep_better(Line<Channels>& best, const Line<Channels>& other) {
     const Mask better = other.error < best.error;
-    best.ends = select(better, other.ends, best.ends);
-    HWY_UNROLL(4)
-    for (int i = 0; i < 16; ++i) best.indices[i] = select(better, other.indices[i], best.indices[i]);
+    replace(better, best.ends, other.ends);
+    replace(better, best.indices, other.indices);
     best.error = min(best.error, other.error);
 }
 
@@ -200,7 +199,11 @@ HWY_NOINLINE Line<Channels> fit_line(const Cloud<Channels, Members>& cloud, cons
 /// Swaps the ends where the mask is set, leaving the decoded texels as they were.
 template <std::size_t Channels, typename Members>
 HWY_INLINE void reverse_where(Mask mask, Line<Channels>& line, int levels, const Members& members) {
-    line.ends = select(mask, Ends<Channels>{line.ends[1], line.ends[0]}, line.ends);
+    for (std::size_t c = 0; c < Channels; ++c) {
+        const Ints first = line.ends[0][c];
+        replace(mask, line.ends[0][c], line.ends[1][c]);
+        replace(mask, line.ends[1][c], first);
+    }
     const Ints last = hn::IfThenElseZero(mask, ints(levels - 1));
     HWY_UNROLL(16)
     for (int i = 0; i < 16; ++i) line.indices[i] = members.only(i, hn::Abs(last - line.indices[i]));
