@@ -101,8 +101,9 @@ public:
             for (Floats& moment : rows_[y][0]) moment = floats(0);
             for (int x = 0; x < 4; ++x) {
                 const Moments<Channels> texel = moments_of(texels[4 * y + x], part);
+                const int bit = 1 << x;
                 HWY_UNROLL(1)
-                for (int rest = 0; rest < 1 << x; ++rest) rows_[y][1 << x | rest] = add(rows_[y][rest], texel);
+                for (int rest = 0; rest < bit; ++rest) rows_[y][bit | rest] = add(rows_[y][rest], texel);
             }
         }
     }
