@@ -94,6 +94,12 @@ std::string did_you_mean(std::string_view word, std::span<const std::string> can
     return nearest ? fmt::format("did you mean '{}'?", *nearest) : "";
 }
 
+Error unknown_name(std::string_view kind, std::string_view word, std::span<const std::string> valid) {
+    std::string hint = did_you_mean(word, valid);
+    if (hint.empty() && !valid.empty()) hint = "choose from " + join(valid, ", ");
+    return Error(fmt::format("unknown {} '{}'", kind, word), hint);
+}
+
 std::string count_of(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

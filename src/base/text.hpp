@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/error.hpp"
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -23,6 +25,9 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 
 /// "did you mean 'x'?" for the candidate nearest to `word`, or nothing if none is plausibly meant.
 std::string did_you_mean(std::string_view word, std::span<const std::string> candidates);
+
+/// "unknown KIND 'word'", with the nearest of the valid names or, failing that, all of them.
+Error unknown_name(std::string_view kind, std::string_view word, std::span<const std::string> valid);
 
 /// "1 asset", "2 assets".
 std::string count_of(std::size_t count, std::string_view noun);

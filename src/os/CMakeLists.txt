@@ -1,0 +1,1 @@
+smelt_library(os PUBLIC smelt_base)
