@@ -1,0 +1,78 @@
+#pragma once
+
+#include "base/digest.hpp"
+#include "engine/compiler.hpp"
+
+#include <mutex>
+#include <unordered_map>
+
+namespace smelt::engine {
+
+/// A compiler with its effective settings.
+struct Recipe {
+    Recipe(const Compiler& chosen, Settings effective);
+
+    const Compiler* compiler;
+    Settings settings;
+    /// Of the compiler's type and version, and the settings.
+    Digest digest;
+    std::vector<NamePattern> declared_products;
+};
+
+/// One recipe for each of the catalog's platforms. Assets made by the same rule share them.
+using Recipes = std::shared_ptr<const std::vector<Recipe>>;
+
+struct Asset {
+    /// Unique in its catalog.
+    std::string name;
+    /// Relative to the workspace's root, or absolute.
+    std::string source;
+    Recipes recipes;
+    /// What products are named after, where that isn't `name`.
+    std::string product_name;
+
+    const std::string& base_name() const { return product_name.empty() ? name : product_name; }
+};
+
+/// Every asset that exists, whether or not it is to be built.
+struct Catalog {
+    std::vector<std::string> platforms;
+    std::vector<Asset> assets;
+    /// Folders that couldn't be listed. Their assets are unknown rather than gone, so they keep their products.
+    std::vector<std::string> unreadable_folders;
+};
+
+/// One asset on one platform, by their positions in the catalog.
+struct Target {
+    std::size_t asset = 0;
+    std::size_t platform = 0;
+
+    auto operator<=>(const Target&) const = default;
+};
+
+/// Finds assets by name, in any letter case. It is built at first use, from any thread.
+class AssetIndex {
+public:
+    explicit AssetIndex(const Catalog& catalog) : catalog_(catalog) {}
+
+    /// Throws Error, with the nearest name, if there is none; or if several fit and none exactly.
+    std::size_t find(const std::string& name) const;
+
+private:
+    const Catalog& catalog_;
+    mutable std::once_flag built_;
+    mutable std::unordered_multimap<std::string, std::size_t> by_folded_name_;
+};
+
+/// The part of a catalog that a command is about. Without any paths it is everything.
+struct Selection {
+    /// Sources, or folders of them.
+    std::vector<std::string> sources;
+    /// Asset names, or folders of them.
+    std::vector<std::string> names;
+
+    bool is_everything() const { return sources.empty() && names.empty(); }
+    bool includes(std::string_view name, std::string_view source) const;
+};
+
+} // namespace smelt::engine

@@ -1,0 +1,94 @@
+#include "engine/journal.hpp"
+
+#include "base/byte_io.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "os/files.hpp"
+
+namespace smelt::engine {
+namespace {
+
+constexpr std::string_view header = "smelt journal 1\n";
+constexpr std::size_t texts_per_product = 4;
+
+void add_products(Bytes& bytes, std::string_view platform, std::string_view asset, const Record& record) {
+    for (const Product& product : record.products) {
+        for (const std::string_view text : {platform, {product.name}, asset, {record.source.name}}) {
+            append(bytes, as_bytes(text));
+            bytes.push_back(0);
+        }
+    }
+}
+
+} // namespace
+
+Journal::Journal(std::string output_folder, State& state, bool read_only)
+    : folder_(std::move(output_folder)), path_(join_path(folder_, ".smelt-journal")), state_(state),
+      read_only_(read_only) {}
+
+void Journal::recover() {
+    const auto stamp = os::stamp_of(path_);
+    exists_ = stamp.has_value();
+    if (stamp.value_or(os::FileStamp{}) == state_.journal_stamp()) return;
+
+    const Bytes bytes = exists_ ? os::read_file(path_) : Bytes();
+    const auto texts = split(as_text(bytes).starts_with(header) ? as_text(bytes).substr(header.size()) : "", '\0');
+    std::map<std::pair<std::string, std::string_view>, Record> recovered;
+    // What follows the last NUL is empty, or an entry that a crash cut short.
+    for (std::size_t i = 0; i + texts_per_product < texts.size(); i += texts_per_product) {
+        const std::string platform(texts[i]), product(texts[i + 1]);
+        const std::string_view asset = texts[i + 2], source = texts[i + 3];
+        const std::string path = platform + '/' + product;
+        if (!stays_inside(path) || !os::stamp_of(join_path(folder_, path))) continue;
+
+        const auto [entry, is_new] = recovered.try_emplace({platform, asset});
+        Record& record = entry->second;
+        if (is_new && !state_.table(platform).find(asset, record)) record.source.name = source;
+        if (std::ranges::count(record.products, product, &Product::name) > 0) continue;
+        record.products.push_back({product});
+        record.recipe = {};
+    }
+    for (const auto& [key, record] : recovered) {
+        if (record.recipe == Digest{}) state_.put(key.first, key.second, record);
+    }
+    outdated_ = true;
+    settle();
+}
+
+void Journal::note(const std::string& platform, std::string_view asset, const Record& record) {
+    if (read_only_) return;
+    const std::lock_guard lock(mutex_);
+    Bytes bytes = to_bytes(exists_ ? "" : header);
+    add_products(bytes, platform, asset, record);
+    try {
+        os::append_to_file(path_, bytes);
+    } catch (const Error&) {
+        outdated_ = true; // Part of the entry may be there.
+        throw;
+    }
+    exists_ = true;
+}
+
+void Journal::settle() {
+    state_.settle();
+    if (read_only_) return;
+    if (outdated_) {
+        Bytes bytes = to_bytes(header);
+        Record record;
+        for (const std::string& platform : state_.platforms()) {
+            auto names = state_.table(platform).names();
+            std::ranges::sort(names);
+            for (const auto name : names) {
+                state_.table(platform).find(name, record);
+                add_products(bytes, platform, name, record);
+            }
+        }
+        exists_ = bytes.size() > header.size();
+        if (exists_) os::write_file(path_, bytes);
+        if (!exists_) os::remove_file(path_);
+        outdated_ = false;
+    }
+    state_.set_journal_stamp(os::stamp_of(path_).value_or(os::FileStamp{}));
+}
+
+} // namespace smelt::engine

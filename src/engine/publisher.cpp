@@ -1,0 +1,77 @@
+#include "engine/publisher.hpp"
+
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+namespace smelt::engine {
+
+Publisher::Publisher(Workspace& workspace, const Catalog& catalog, std::size_t platform)
+    : workspace_(workspace), catalog_(catalog), platform_(platform), folder_(workspace, catalog.platforms[platform]) {
+    const RecordTable& table = workspace.state().table(catalog.platforms[platform]);
+    claims_.reserve(catalog.assets.size());
+    Record record;
+    for (std::size_t asset = 0; asset < catalog.assets.size(); ++asset) {
+        if (!table.find(catalog.assets[asset].name, record)) record = {};
+        for (Claim& claim : claims_of(asset, record)) claims_.add(std::move(claim));
+    }
+}
+
+std::vector<Claim> Publisher::claims_of(std::size_t asset, const Record& record) const {
+    std::vector<Claim> claims;
+    const Asset& owner = catalog_.assets[asset];
+    for (const NamePattern& name : (*owner.recipes)[platform_].declared_products) {
+        claims.push_back({asset, name.resolve(owner.base_name())});
+    }
+    for (const Product& product : record.products) claims.push_back({asset, product.name});
+    for (const std::string& name : record.withheld) claims.push_back({asset, name});
+    return claims;
+}
+
+void Publisher::remove_orphan(const std::string& name, Record& record, bool last_call) {
+    folder_.release(record.products,
+                    [&](const Product& product) { return last_call || !claims_.is_claimed(product.name); });
+    if (last_call) workspace_.state().erase(catalog_.platforms[platform_], name);
+}
+
+bool Publisher::claim(const Job& job, const Record& attempt) {
+    {
+        const std::lock_guard lock(mutex_);
+        for (const Claim& claim : claims_of(job.target.asset, job.record)) claims_.remove(claim);
+        for (Claim& claim : claims_of(job.target.asset, attempt)) claims_.add(std::move(claim));
+    }
+    return std::ranges::none_of(attempt.products, [&](const Product& product) { return has_rivals(job, product); });
+}
+
+bool Publisher::has_rivals(const Job& job, const Product& product) {
+    const std::lock_guard lock(mutex_);
+    return !claims_.rivals({job.target.asset, product.name}).empty();
+}
+
+void Publisher::publish(Job& job, Record attempt, const OutputFolder::BlobSource& blob) {
+    if (job.deferred) {
+        std::erase_if(attempt.products, [&](const Product& product) {
+            if (!has_rivals(job, product)) return false;
+            attempt.withheld.push_back(product.name);
+            return true;
+        });
+    }
+    folder_.replace(job.asset.name, job.record.products, attempt, blob);
+    job.record = std::move(attempt);
+}
+
+void Publisher::lose_clash(Job& job, const Claim& claim) {
+    std::vector<std::string> others;
+    for (const Claim& rival : claims_.rivals(claim)) others.push_back(catalog_.assets[rival.asset].name);
+    const Error clash(
+        {job.asset.source},
+        fmt::format("'{}' and '{}' both make '{}'", job.asset.name, join(others, "' and '"), claim.product),
+        "rename one, or give it another `name` in a rule");
+    Record& record = job.record;
+    record.diagnostics.push_back(clash.diagnostic());
+    record.failed = true;
+    if (std::ranges::count(record.withheld, claim.product) == 0) record.withheld.push_back(claim.product);
+    folder_.release(record.products, [&](const Product& product) { return product.name == claim.product; });
+}
+
+} // namespace smelt::engine

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "base/digest.hpp"
+#include "base/error.hpp"
+#include "os/stamp.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace smelt::engine {
+
+/// Something that an asset's products depend on, as it was when they were made.
+struct Input {
+    /// `Compiler` is that of a derived action, whose digest is of its version.
+    enum class Kind { File, Embed, Compiler };
+
+    Kind kind = Kind::File;
+    /// A path from the workspace's root, an asset's name or a type.
+    std::string name;
+    /// Nothing for a file that was absent, or an asset that couldn't be had.
+    std::optional<Digest> digest;
+    os::FileStamp stamp;
+
+    static auto fields(auto& self, auto& visit) { return visit(self.kind, self.name, self.digest, self.stamp); }
+};
+
+struct Product {
+    /// Relative to the platform's output folder.
+    std::string name;
+    Digest digest;
+    os::FileStamp stamp;
+
+    static auto fields(auto& self, auto& visit) { return visit(self.name, self.digest, self.stamp); }
+};
+
+/// What the last attempt at one asset on one platform used and gave, derived actions included.
+struct Record {
+    Digest recipe;
+    Input source;
+    std::string product_name;
+    /// In the order that they were asked for.
+    std::vector<Input> inputs;
+
+    /// The files that Smelt owns for this asset. After a failure these, and the requirements, are the last good ones.
+    std::vector<Product> products;
+    /// Products that stay absent because another asset claims them too.
+    std::vector<std::string> withheld;
+    std::vector<std::string> requirements;
+    std::vector<Diagnostic> diagnostics;
+    std::vector<std::string> notes;
+
+    bool failed = false;
+    std::string reason;
+    /// How long compilers ran; zero if the cache had it all.
+    double seconds = 0;
+
+    static auto fields(auto& self, auto& visit) {
+        return visit(self.recipe, self.source, self.product_name, self.inputs, self.products, self.withheld,
+                     self.requirements, self.diagnostics, self.notes, self.failed, self.reason, self.seconds);
+    }
+};
+
+} // namespace smelt::engine

@@ -1,0 +1,81 @@
+#include "engine/scheduler.hpp"
+
+#include "os/interrupt.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace smelt::engine {
+
+bool Scheduler::Queued::operator<(const Queued& other) const {
+    return std::tie(task.continues, task.cost.seconds, other.sequence) <
+           std::tie(other.task.continues, other.task.cost.seconds, sequence);
+}
+
+Scheduler::Scheduler(int slots, std::uint64_t memory_budget, ExecutorFactory make_executor)
+    : memory_budget_(memory_budget), make_executor_(std::move(make_executor)), executors_(slots) {}
+
+void Scheduler::submit(Task task) {
+    const std::lock_guard lock(mutex_);
+    queue_.push_back({std::move(task), submitted_++});
+    std::push_heap(queue_.begin(), queue_.end());
+    changed_.notify_one();
+}
+
+void Scheduler::run() {
+    if (queue_.empty()) return;
+    for (auto& executor : executors_) executor = make_executor_();
+    {
+        std::vector<std::jthread> threads;
+        for (std::size_t slot = 1; slot < executors_.size(); ++slot) threads.emplace_back(&Scheduler::work, this, slot);
+        work(0);
+    }
+    for (auto& executor : executors_) executor.reset();
+    if (failure_) std::rethrow_exception(failure_);
+}
+
+bool Scheduler::next_fits() const {
+    return !queue_.empty() && (running_.empty() || memory_in_use_ + queue_.front().task.cost.memory <= memory_budget_);
+}
+
+void Scheduler::lend_threads() {
+    const std::size_t threads = next_fits() ? running_.size() : executors_.size();
+    for (std::size_t i = 0; i < running_.size(); ++i) {
+        const std::size_t share = threads / running_.size() + (i < threads % running_.size() ? 1 : 0);
+        executors_[running_[i]]->set_threads(static_cast<int>(share));
+    }
+}
+
+void Scheduler::work(std::size_t slot) {
+    std::unique_lock lock(mutex_);
+    for (;;) {
+        changed_.wait(lock, [&] { return failure_ || next_fits() || running_.empty(); });
+        if (failure_ || queue_.empty()) break;
+
+        std::pop_heap(queue_.begin(), queue_.end());
+        const Task task = std::move(queue_.back().task);
+        queue_.pop_back();
+        running_.push_back(slot);
+        memory_in_use_ += task.cost.memory;
+        lend_threads();
+        if (next_fits()) changed_.notify_one();
+
+        lock.unlock();
+        std::exception_ptr failure;
+        try {
+            if (os::interrupt_signal() != 0) throw os::Interrupted{};
+            task.run(*executors_[slot]);
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        lock.lock();
+
+        if (!failure_) failure_ = failure;
+        std::erase(running_, slot);
+        memory_in_use_ -= task.cost.memory;
+        lend_threads();
+    }
+    changed_.notify_all();
+}
+
+} // namespace smelt::engine

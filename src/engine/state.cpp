@@ -1,0 +1,177 @@
+#include "engine/state.hpp"
+
+#include "base/serial.hpp"
+#include "engine/catalog.hpp"
+#include "os/files.hpp"
+
+namespace smelt::engine {
+namespace {
+
+/// Raise it when Record or the tables change.
+constexpr std::string_view layout = "1";
+constexpr std::chrono::seconds save_interval(1);
+
+/// SQLite doesn't notice damage inside a value.
+std::string checksum(std::string_view platform, std::string_view name, std::string_view record) {
+    const std::hash<std::string_view> hash;
+    const std::uint64_t sum = hash(platform) + 3 * hash(name) + 5 * hash(record);
+    return {reinterpret_cast<const char*>(&sum), sizeof sum};
+}
+
+} // namespace
+
+bool RecordTable::find(std::string_view name, Record& record) const {
+    const auto row = rows_.find(name);
+    if (row != rows_.end()) Deserializer(as_bytes(row->second))(record);
+    return row != rows_.end();
+}
+
+std::vector<std::string_view> RecordTable::names() const {
+    std::vector<std::string_view> names;
+    names.reserve(rows_.size());
+    for (const auto& row : rows_) names.push_back(row.first);
+    return names;
+}
+
+void RecordTable::set(std::string_view name, std::string_view bytes) {
+    const auto keep = [&](std::string_view text) {
+        auto* copy = static_cast<char*>(arena_.allocate(text.size(), 1));
+        return std::string_view(copy, text.copy(copy, text.size()));
+    };
+    if (bytes.empty()) {
+        rows_.erase(name);
+    } else {
+        rows_.insert_or_assign(keep(name), keep(bytes));
+    }
+}
+
+State::State(std::string path, std::string output_folder, bool read_only)
+    : path_(std::move(path)), identity_(std::string(layout) + ' ' + std::move(output_folder)), read_only_(read_only) {
+    try {
+        load();
+    } catch (const Error&) {
+        tables_.clear();
+        journal_stamp_ = {};
+        database_.reset();
+        if (!read_only_) create();
+    }
+}
+
+void State::load() {
+    database_.emplace(path_, false);
+    // Any record that was once true can safely be believed or lost, so nothing waits for the disk.
+    database_->run("PRAGMA synchronous = OFF");
+    database_->run("BEGIN");
+    bool ours = false;
+    database_->run("SELECT journal FROM header WHERE identity = ?", {identity_}, [&](Database::Row row) {
+        ours = true;
+        journal_stamp_ = deserialize<os::FileStamp>(as_bytes(row[0]));
+    });
+    if (!ours) throw Error("the state is another's");
+
+    auto table = tables_.end();
+    database_->run("SELECT platform, name, record, checksum FROM records", {}, [&](Database::Row row) {
+        if (row[3] != checksum(row[0], row[1], row[2])) throw Error("the state is damaged");
+        if (table == tables_.end() || table->first != row[0]) table = tables_.try_emplace(std::string(row[0])).first;
+        table->second.set(row[1], row[2]);
+    });
+    database_->run("COMMIT");
+}
+
+void State::create() {
+    os::remove_file(path_);
+    os::remove_file(path_ + "-journal");
+    database_.emplace(path_, true);
+    database_->run("PRAGMA synchronous = OFF");
+    database_->run("PRAGMA page_size = 16384");
+    database_->run("BEGIN");
+    database_->run("CREATE TABLE header (identity, journal)");
+    database_->run("CREATE TABLE recipes (digest PRIMARY KEY, recipe) WITHOUT ROWID");
+    database_->run("CREATE TABLE records (platform, name, record, checksum, PRIMARY KEY (platform, name)) "
+                   "WITHOUT ROWID");
+    database_->run("INSERT INTO header VALUES (?, ?)", {identity_, as_text(serialize(journal_stamp_))});
+    database_->run("COMMIT");
+}
+
+const RecordTable& State::table(const std::string& platform) const {
+    static const RecordTable empty;
+    const auto found = tables_.find(platform);
+    return found == tables_.end() ? empty : found->second;
+}
+
+std::vector<std::string> State::platforms() const {
+    std::vector<std::string> names;
+    names.reserve(tables_.size());
+    for (const auto& entry : tables_) names.push_back(entry.first);
+    return names;
+}
+
+std::optional<PastRecipe> State::recipe(const Digest& digest) {
+    const std::lock_guard lock(mutex_);
+    std::optional<PastRecipe> recipe;
+    try {
+        if (!database_) return std::nullopt;
+        database_->run("SELECT recipe FROM recipes WHERE digest = ?", {as_text(digest.bytes)},
+                       [&](Database::Row row) { recipe = deserialize<PastRecipe>(as_bytes(row[0])); });
+        return recipe;
+    } catch (const Error&) {
+        return std::nullopt; // Damage here costs only the detail of an explanation.
+    }
+}
+
+void State::put(const std::string& platform, std::string_view name, const Record& record) {
+    add({platform, std::string(name), serialize(record)});
+}
+
+void State::erase(const std::string& platform, std::string_view name) {
+    add({platform, std::string(name)});
+}
+
+void State::remember(const Recipe& recipe) {
+    const std::lock_guard lock(mutex_);
+    if (unsaved_recipes_.contains(recipe.digest)) return;
+    unsaved_recipes_[recipe.digest] = serialize(recipe.compiler->type, recipe.compiler->version, recipe.settings);
+}
+
+void State::add(Change change) {
+    const std::lock_guard lock(mutex_);
+    changes_.push_back(std::move(change));
+    if (std::chrono::steady_clock::now() - last_save_ > save_interval) save();
+}
+
+void State::save() {
+    last_save_ = std::chrono::steady_clock::now();
+    if (read_only_ || saved_changes_ == changes_.size()) return;
+    // Unlike BEGIN, a savepoint is fine inside the transaction that a failed save may have left open.
+    database_->run("SAVEPOINT changes");
+    for (const auto& [digest, recipe] : unsaved_recipes_) {
+        database_->run("INSERT OR IGNORE INTO recipes VALUES (?, ?)", {as_text(digest.bytes), as_text(recipe)});
+    }
+    for (const auto& [platform, name, record] : std::span(changes_).subspan(saved_changes_)) {
+        if (record.empty()) {
+            database_->run("DELETE FROM records WHERE platform = ? AND name = ?", {platform, name});
+        } else {
+            database_->run("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)",
+                           {platform, name, as_text(record), checksum(platform, name, as_text(record))});
+        }
+    }
+    database_->run("COMMIT");
+    unsaved_recipes_.clear();
+    saved_changes_ = changes_.size();
+}
+
+void State::settle() {
+    const std::lock_guard lock(mutex_);
+    save();
+    for (const auto& [platform, name, record] : changes_) tables_[platform].set(name, as_text(record));
+    changes_.clear();
+    saved_changes_ = 0;
+}
+
+void State::set_journal_stamp(const os::FileStamp& stamp) {
+    if (read_only_ || stamp == journal_stamp_) return;
+    journal_stamp_ = stamp;
+    database_->run("UPDATE header SET journal = ?", {as_text(serialize(stamp))});
+}
+
+} // namespace smelt::engine

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "base/settings.hpp"
+#include "engine/database.hpp"
+#include "engine/record.hpp"
+
+#include <chrono>
+#include <memory_resource>
+#include <mutex>
+#include <unordered_map>
+
+namespace smelt::engine {
+
+struct Recipe;
+
+/// A recipe as an earlier build knew it, kept to say what changed.
+struct PastRecipe {
+    std::string type;
+    std::string version;
+    Settings settings;
+
+    static auto fields(auto& self, auto& visit) { return visit(self.type, self.version, self.settings); }
+};
+
+/// One platform's records by asset name, left encoded until asked for.
+class RecordTable {
+public:
+    std::size_t size() const { return rows_.size(); }
+
+    /// Reuses `record`'s memory. Returns false if there is none.
+    bool find(std::string_view name, Record& record) const;
+    bool contains(std::string_view name) const { return rows_.contains(name); }
+    std::vector<std::string_view> names() const;
+
+private:
+    friend class State;
+    void set(std::string_view name, std::string_view bytes);
+
+    std::pmr::monotonic_buffer_resource arena_;
+    std::pmr::unordered_map<std::string_view, std::string_view> rows_{&arena_};
+};
+
+/// What earlier builds did, in SQLite. It only saves work: a state that is damaged, from another release or about
+/// another output folder is dropped, and the cache and the journal make up for it.
+///
+/// Changes may come from any thread. They reach the disk every second, and the tables at `settle`.
+class State {
+public:
+    /// A read-only state touches nothing on disk, and takes changes in memory alone.
+    State(std::string path, std::string output_folder, bool read_only);
+
+    const RecordTable& table(const std::string& platform) const;
+    std::vector<std::string> platforms() const;
+    std::optional<PastRecipe> recipe(const Digest& digest);
+
+    void put(const std::string& platform, std::string_view name, const Record& record);
+    void erase(const std::string& platform, std::string_view name);
+    void remember(const Recipe& recipe);
+
+    /// Saves every change and shows it in the tables, which no other thread may be reading.
+    void settle();
+
+    /// The journal's stamp when these records last agreed with it.
+    const os::FileStamp& journal_stamp() const { return journal_stamp_; }
+    void set_journal_stamp(const os::FileStamp& stamp);
+
+private:
+    struct Change {
+        std::string platform;
+        std::string name;
+        /// Empty to erase.
+        Bytes record;
+    };
+
+    void load();
+    void create();
+    void add(Change change);
+    void save();
+
+    std::string path_;
+    std::string identity_;
+    bool read_only_;
+    std::map<std::string, RecordTable, std::less<>> tables_;
+    os::FileStamp journal_stamp_;
+
+    std::mutex mutex_;
+    std::optional<Database> database_;
+    std::vector<Change> changes_;
+    std::size_t saved_changes_ = 0;
+    std::map<Digest, Bytes> unsaved_recipes_;
+    std::chrono::steady_clock::time_point last_save_ = std::chrono::steady_clock::now();
+};
+
+} // namespace smelt::engine

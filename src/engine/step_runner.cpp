@@ -1,0 +1,215 @@
+#include "engine/step_runner.hpp"
+
+#include "base/paths.hpp"
+#include "base/serial.hpp"
+#include "os/folders.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace smelt::engine {
+namespace {
+
+/// Real assets derive two or three levels; this stops a compiler that derives itself for ever.
+constexpr int deepest_derivation = 32;
+
+std::string referenced_path(const Asset& from, const std::string& path) {
+    return normal_path(join_path(folder_of(from.source), path));
+}
+
+/// Compilers name files as they asked for them, and the source not at all.
+Diagnostic placed(Diagnostic diagnostic, const Asset& asset) {
+    std::string& file = diagnostic.place.file;
+    file = file.empty() ? asset.source : referenced_path(asset, file);
+    return diagnostic;
+}
+
+std::vector<Digest> blobs_of(const Result& result) {
+    std::vector<Digest> digests;
+    for (const Emitted& product : result.products) digests.push_back(product.digest);
+    for (const Derived& child : result.children) {
+        digests.insert(digests.end(), child.action.inputs.begin(), child.action.inputs.end());
+    }
+    return digests;
+}
+
+void add_to_record(Record& record, const Step& step, const Asset& asset) {
+    record.inputs.insert(record.inputs.end(), step.inputs.begin(), step.inputs.end());
+    record.seconds += step.seconds;
+    for (const Diagnostic& warning : step.result.warnings) record.diagnostics.push_back(placed(warning, asset));
+    if (step.failure) {
+        record.diagnostics.push_back(placed(*step.failure, asset));
+        if (step.depth > 0) record.diagnostics.back().message.insert(0, step.name + ": ");
+        record.failed = true;
+        return;
+    }
+    for (const auto& [name, digest] : step.result.products)
+        record.products.push_back({name.resolve(step.name), digest});
+    for (const std::string& name : step.result.requirements)
+        record.requirements.push_back(referenced_name(asset, name));
+    record.notes.insert(record.notes.end(), step.result.notes.begin(), step.result.notes.end());
+    for (const Step& child : step.children) add_to_record(record, child, asset);
+}
+
+/// Keeps the first of each, in order.
+template <typename T>
+void drop_repeats(std::vector<T>& items, const auto& key_of) {
+    std::set<std::decay_t<decltype(key_of(items.front()))>> seen;
+    if (items.size() > 1) std::erase_if(items, [&](const T& item) { return !seen.insert(key_of(item)).second; });
+}
+
+} // namespace
+
+std::string referenced_name(const Asset& from, const std::string& name) {
+    const bool relative = name.starts_with("./") || name.starts_with("../");
+    return normal_path(relative ? join_path(folder_of(from.name), name) : name);
+}
+
+Record summarize_steps(const Job& job) {
+    Record record{.recipe = job.recipe.digest, .source = job.source, .product_name = job.asset.product_name};
+    record.reason = job.verdict->reason;
+    add_to_record(record, *job.root, job.asset);
+    // A file that changed between two steps' reads stays twice, so that the record can't be fresh.
+    drop_repeats(record.inputs, [](const Input& input) { return std::tuple(input.kind, input.name, input.digest); });
+    drop_repeats(record.requirements, std::identity());
+    return record;
+}
+
+void StepRunner::run(Job& job, Step& step, Executor& executor) const {
+    try {
+        step.inputs.clear();
+        std::vector<Bytes> inputs;
+        if (step.depth == 0) {
+            inputs = read_source(job);
+            step.action.inputs = {*job.source.digest};
+        }
+        const Compiler& compiler = compiler_for(compilers_, step.action.type);
+        const Digest key = digest_of(serialize(compiler.version, step.action));
+
+        if (!job.force && restore(job, step, key)) {
+            if (step.depth == 0) job.at_hand[*job.source.digest] = std::move(inputs.front());
+        } else if (workspace_.read_only()) {
+            step.ran = true;
+        } else {
+            DirectExecutor direct(compilers_);
+            compile(job, step, key, std::move(inputs), compiler.runs_in_engine ? direct : executor);
+        }
+        // Children may run much later, and the store has what they need.
+        if (step.depth == 0 && !step.result.children.empty()) job.at_hand.clear();
+        for (const Emitted& product : step.result.products) product.name.resolve(step.name);
+        lay_out_children(step);
+    } catch (const std::exception&) {
+        step.failure = current_failure();
+        step.children.clear();
+    }
+}
+
+Bytes StepRunner::blob(const Input& source, const Digest& digest) const {
+    if (digest == source.digest) {
+        const auto file = os::InputFile::if_present(join_path(workspace_.root(), source.name));
+        if (Bytes bytes = file ? file->read_all() : Bytes(); digest_of(bytes) == digest) return bytes;
+    } else if (auto bytes = workspace_.store().blob(digest)) {
+        return std::move(*bytes);
+    }
+    throw BlobLost{};
+}
+
+std::vector<Bytes> StepRunner::read_source(Job& job) const {
+    job.source = {.name = job.asset.source};
+    const os::InputFile file(join_path(workspace_.root(), job.asset.source));
+    std::vector<Bytes> inputs;
+    // The digest is of the very bytes that the compiler gets, and the stamp is from before they were read. However
+    // the file changes meanwhile, the record can only be too old, never too new.
+    job.source.digest = digest_of(inputs.emplace_back(file.read_all()));
+    job.source.stamp = file.stamp();
+    return inputs;
+}
+
+bool StepRunner::restore(Job& job, Step& step, const Digest& key) const {
+    const Store& store = workspace_.store();
+    // Given the same answers a compiler asks the same questions. So while an entry's reads match, the next one is
+    // what a run would ask, and no asset gets embedded on the word of an outdated entry.
+    const auto still_holds = [&](const Read& read) {
+        const auto digest = look_again(job, step, read.request);
+        return digest == read.digest;
+    };
+    const auto is_present = [&](const Digest& blob) { return blob == job.source.digest || store.has_blob(blob); };
+    for (CacheEntry& entry : store.entries(key)) {
+        if (std::ranges::all_of(entry.reads, still_holds) && std::ranges::all_of(blobs_of(entry.result), is_present)) {
+            step.result = std::move(entry.result);
+            return true;
+        }
+        step.inputs.clear();
+    }
+    return false;
+}
+
+void StepRunner::compile(Job& job, Step& step, const Digest& key, std::vector<Bytes> inputs, Executor& executor) const {
+    if (step.depth > 0) {
+        for (const Digest& digest : step.action.inputs) inputs.push_back(blob(job.source, digest));
+    }
+    std::vector<Read> reads;
+    const auto supplier = [&](const Request& request) {
+        auto bytes = supply(job, step, request);
+        reads.push_back({request, bytes ? std::optional(digest_of(*bytes)) : std::nullopt});
+        if (request.kind != Request::Kind::OwnName) step.inputs.back().digest = reads.back().digest;
+        return bytes;
+    };
+    const auto start = std::chrono::steady_clock::now();
+    Outcome outcome = executor.run(step.action, std::move(inputs), supplier);
+    step.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    step.ran = true;
+    step.result = std::move(outcome.result);
+
+    // Whoever asks for this result has the source, so a copy of it needs no room in the store.
+    for (const auto& [digest, bytes] : outcome.blobs) {
+        if (digest != job.source.digest) workspace_.store().add_blob(digest, bytes);
+    }
+    workspace_.store().add_entry(key, {std::move(reads), step.result});
+    if (step.depth == 0) job.at_hand = std::move(outcome.blobs);
+}
+
+/// The digest of what `supply` would give, without holding the bytes.
+std::optional<Digest> StepRunner::look_again(Job& job, Step& step, const Request& request) const {
+    if (request.kind == Request::Kind::OwnName) return digest_of(as_bytes(step.name));
+    if (request.kind == Request::Kind::Embed) {
+        Input& input = step.inputs.emplace_back(Input::Kind::Embed, referenced_name(job.asset, request.name));
+        return input.digest = embedder_.embedded_digest(job, input.name);
+    }
+    Input& input = step.inputs.emplace_back(Input::Kind::File, referenced_path(job.asset, request.name));
+    const auto path = os::find_file(workspace_.root(), input.name);
+    if (!path) return std::nullopt;
+    // A file that can't be read matches no entry, and the run that follows says why.
+    return input.digest = digest_of_file(join_path(workspace_.root(), *path), input.stamp).value_or(Digest{});
+}
+
+std::optional<Bytes> StepRunner::supply(Job& job, Step& step, const Request& request) const {
+    if (request.kind == Request::Kind::OwnName) return to_bytes(step.name);
+    if (request.kind == Request::Kind::Embed) {
+        const Input& input = step.inputs.emplace_back(Input::Kind::Embed, referenced_name(job.asset, request.name));
+        return embedder_.embedded_bytes(job, input.name);
+    }
+    Input& input = step.inputs.emplace_back(Input::Kind::File, referenced_path(job.asset, request.name));
+    const auto path = os::find_file(workspace_.root(), input.name);
+    if (!path) return std::nullopt;
+    const os::InputFile file(join_path(workspace_.root(), *path));
+    input.stamp = file.stamp();
+    return file.read_all();
+}
+
+void StepRunner::lay_out_children(Step& step) const {
+    if (step.depth == deepest_derivation && !step.result.children.empty()) {
+        throw Error(fmt::format("actions derive from each other more than {} deep", deepest_derivation));
+    }
+    for (const auto& [name, action] : step.result.children) {
+        const Compiler& compiler = compiler_for(compilers_, action.type);
+        step.inputs.push_back({Input::Kind::Compiler, compiler.type, version_digest(compiler)});
+        step.children.push_back(
+            {.name = name.resolve(step.name),
+             .action = {compiler.type, complete_settings(compiler.options, action.settings), action.inputs},
+             .depth = step.depth + 1});
+    }
+}
+
+} // namespace smelt::engine
