@@ -1,0 +1,5 @@
+find_package(nlohmann_json REQUIRED)
+
+smelt_library(compilers PUBLIC smelt_engine PRIVATE smelt_texture nlohmann_json::nlohmann_json)
+smelt_source_digest(smelt_compilers copy compilers/copy.*)
+smelt_source_digest(smelt_compilers texture compilers/texture* texture/* base/*)

@@ -1,0 +1,156 @@
+#include "cli/arguments.hpp"
+
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace smelt::cli {
+namespace {
+
+constexpr int most_jobs = 1024;
+
+class Parser {
+public:
+    Parser() {
+        app_.set_version_flag("--version", "smelt " SMELT_VERSION, "Print the version");
+        app_.require_subcommand(0, 1);
+        app_.footer("Start with `smelt init`, put art in content/, and run `smelt build`.\n"
+                    "Exit status: 0 success, 1 some asset failed, 2 bad usage or a mistake in a project file.");
+        add_common_flags(app_);
+        add_building_commands();
+        add_inspecting_commands();
+    }
+
+    Arguments parse(std::span<const std::string> words) {
+        try {
+            app_.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+        } catch (const CLI::Success& help_or_version) {
+            app_.exit(help_or_version);
+            return {};
+        } catch (const CLI::ParseError& error) {
+            refuse(error);
+        }
+        if (!arguments_.command) throw Error("no command given", "`smelt --help` lists them");
+        return arguments_;
+    }
+
+private:
+    void add_building_commands() {
+        command("init", run_init, "Start a project here: smelt.toml, content/ and .gitignore lines");
+
+        CLI::App& build = command("build", run_build, "Build what is stale");
+        build.footer("Examples:\n  smelt build\n  smelt build content/props --set quality=fast");
+        add_paths(build);
+        add_project_flags(build);
+        add_jobs(build);
+        build.add_flag("--force", arguments_.force, "Compile again, whatever is fresh or cached");
+        build.add_flag("-n,--dry-run", arguments_.dry_run, "Say what would happen, and write nothing");
+        build.add_flag("--werror", arguments_.werror, "Count an asset with a warning as failed");
+
+        CLI::App& convert = command("convert", run_convert, "Convert one file, with no project and no cache");
+        convert.footer("Example:\n  smelt convert rock.png -o rock.dds --set format=bc1");
+        convert.add_option("IN", arguments_.input, "The source file")->required()->type_name("");
+        convert.add_option("-o,--output", arguments_.output, "The file to write; its extension picks the container")
+            ->required()
+            ->type_name("OUT");
+        convert.add_option("--preset", arguments_.preset, "A built-in preset, instead of the one that IN's name picks")
+            ->type_name("NAME");
+        add_repeated(convert, "--platform", arguments_.platforms, "P", "Use this platform's defaults instead of pc's");
+        add_set(convert);
+        add_jobs(convert);
+
+        CLI::App& clean = command("clean", run_clean, "Remove the products that Smelt wrote; the cache keeps them");
+        add_paths(clean);
+        add_repeated(clean, "--platform", arguments_.platforms, "P", "Only this platform; may be repeated");
+    }
+
+    void add_inspecting_commands() {
+        CLI::App& status = command("status", run_status, "List each asset as fresh, stale or failed");
+        add_paths(status);
+        add_project_flags(status);
+        status.add_flag("--unmatched", arguments_.unmatched, "List the files that no rule matches instead");
+
+        for (CLI::App* one : {&command("explain", run_explain,
+                                       "Say why an asset was or will be built, and where its settings came from"),
+                              &command("deps", run_deps, "List what an asset uses, and what uses it")}) {
+            one->add_option("ASSET", arguments_.paths, "An asset's name or its source")->required()->type_name("");
+            add_project_flags(*one);
+        }
+
+        command("dump", run_dump, "Describe any file that Smelt reads or writes")
+            .add_option("FILE", arguments_.input, "A source or a product")
+            ->required()
+            ->type_name("");
+
+        CLI::App& options = command("options", run_options, "List the settings and presets of each type of asset");
+        options.add_option("TYPE", arguments_.type, "Only this type")->type_name("");
+        options.add_flag("--markdown", arguments_.markdown, "Write the reference page");
+    }
+
+    CLI::App& command(const char* name, Command run, const char* summary) {
+        CLI::App& command = *app_.add_subcommand(name, summary);
+        command.group("Commands")->footer("")->callback([this, run] { arguments_.command = run; });
+        add_common_flags(command);
+        return command;
+    }
+
+    void add_common_flags(CLI::App& app) {
+        const char* group = "Options of every command";
+        app.add_option("-C", arguments_.folder, "Run as if started in this folder")->type_name("DIR")->group(group);
+        app.add_flag("-q,--quiet", arguments_.quiet, "Print only warnings and errors")->group(group);
+        app.add_flag("-v,--verbose", arguments_.verbose, "Print more detail")->group(group);
+        app.add_flag("--json", arguments_.json, "Print one JSON object on standard output")->group(group);
+    }
+
+    void add_paths(CLI::App& app) {
+        app.add_option("PATH", arguments_.paths, "Only these files, folders or asset names")->type_name("");
+    }
+
+    static void add_repeated(CLI::App& app, const char* flag, std::vector<std::string>& values, const char* type,
+                             const char* help) {
+        app.add_option(flag, values, help)->allow_extra_args(false)->type_name(type);
+    }
+
+    void add_set(CLI::App& app) {
+        add_repeated(app, "--set", arguments_.assignments, "KEY=VALUE",
+                     "Override a setting; `smelt options` lists them");
+    }
+
+    void add_project_flags(CLI::App& app) {
+        add_repeated(app, "--platform", arguments_.platforms, "P", "This platform, not the project's; may be repeated");
+        add_set(app);
+    }
+
+    void add_jobs(CLI::App& app) {
+        app.add_option("-j,--jobs", arguments_.jobs, "Use at most this many threads (default: every core)")
+            ->check(CLI::Range(1, most_jobs).description(""))
+            ->type_name("N");
+    }
+
+    [[noreturn]] void refuse(const CLI::ParseError& error) {
+        const auto chosen = app_.get_subcommands();
+        const auto extras = app_.remaining(true);
+        if (chosen.empty() && !extras.empty() && !extras.front().starts_with('-')) {
+            std::vector<std::string> names;
+            for (const CLI::App* command : app_.get_subcommands({})) names.push_back(command->get_name());
+            throw unknown_name("command", extras.front(), names);
+        }
+        const std::string command = chosen.empty() ? "" : chosen.front()->get_name() + ' ';
+        throw Error(extras.empty() ? error.what() : "unexpected '" + extras.front() + "'",
+                    "see `smelt " + command + "--help`");
+    }
+
+    CLI::App app_{"Smelt turns a folder of source art into game-ready data.", "smelt"};
+    Arguments arguments_;
+};
+
+} // namespace
+
+Arguments parse_arguments(std::span<const std::string> words) {
+    return Parser().parse(words);
+}
+
+} // namespace smelt::cli

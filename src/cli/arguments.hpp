@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace smelt::cli {
+
+struct Invocation;
+
+/// Returns the exit status.
+using Command = int (*)(Invocation&);
+
+/// The command line. Each command has the flags that its help lists.
+struct Arguments {
+    /// Null if parsing has done all that was asked, as for --help.
+    Command command = nullptr;
+
+    std::string folder;
+    bool quiet = false;
+    bool verbose = false;
+    bool json = false;
+
+    std::vector<std::string> paths;
+    std::vector<std::string> platforms;
+    std::vector<std::string> assignments;
+    /// Zero for every core.
+    int jobs = 0;
+    bool force = false;
+    bool dry_run = false;
+    bool werror = false;
+    bool unmatched = false;
+    bool markdown = false;
+
+    std::string input;
+    std::string output;
+    std::string preset;
+    std::string type;
+};
+
+/// `words` excludes the program's name. Throws Error for bad usage.
+Arguments parse_arguments(std::span<const std::string> words);
+
+} // namespace smelt::cli

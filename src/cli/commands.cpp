@@ -1,0 +1,39 @@
+#include "cli/commands.hpp"
+
+#include "base/parallel.hpp"
+#include "cli/json.hpp"
+#include "compilers/built_in.hpp"
+#include "engine/worker.hpp"
+#include "os/folders.hpp"
+
+#include <algorithm>
+
+namespace smelt::cli {
+
+int Invocation::jobs() const {
+    return arguments.jobs > 0 ? arguments.jobs : core_count();
+}
+
+int run(std::span<const std::string> words) {
+    if (words.size() == 1 && words.front() == worker_word) engine::serve_as_worker(compilers::built_in());
+
+    // Usage errors, too, come as JSON when that was asked for.
+    Arguments arguments{.json = std::ranges::count(words, "--json") > 0};
+    Console console;
+    Invocation invocation{arguments, console};
+    try {
+        arguments = parse_arguments(words);
+        if (!arguments.command) return exit_success;
+        console.set_quiet(arguments.quiet);
+        if (!arguments.folder.empty()) os::set_working_folder(arguments.folder);
+        const ThreadLimit limit(invocation.jobs());
+        return arguments.command(invocation);
+    } catch (const std::exception&) {
+        const Diagnostic failure = current_failure();
+        console.report(failure);
+        if (arguments.json) print_json({{"error", to_json(failure)}});
+        return invocation.status_on_error;
+    }
+}
+
+} // namespace smelt::cli

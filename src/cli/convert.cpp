@@ -1,0 +1,92 @@
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/json.hpp"
+#include "compilers/built_in.hpp"
+#include "engine/context.hpp"
+#include "os/files.hpp"
+#include "os/folders.hpp"
+#include "project/instructions.hpp"
+#include "project/resolve.hpp"
+
+#include <fmt/core.h>
+
+namespace smelt::cli {
+namespace {
+
+/// The compiler whose `container` option has the output's extension among its values.
+const engine::Compiler& compiler_for_output(const project::Config& config, const std::string& container) {
+    std::vector<std::string> containers;
+    for (const engine::Compiler& compiler : config.compilers) {
+        const Option* option = find_option(compiler.options, "container");
+        if (option && std::ranges::count(option->choices, container) > 0) return compiler;
+        if (option) containers.insert(containers.end(), option->choices.begin(), option->choices.end());
+    }
+    throw unknown_name("output extension", container, containers);
+}
+
+engine::Action choose_action(const project::Config& config, const Arguments& arguments) {
+    const std::string container = fold_case(trim(extension_of(arguments.output), "."));
+    project::Instructions given{.compiler = &compiler_for_output(config, container)};
+    if (!arguments.preset.empty()) given.preset = config.preset_name(arguments.preset);
+    if (arguments.platforms.size() > 1) throw Error("convert writes one file, for one platform");
+    const std::string platform = config.platform_name(arguments.platforms.empty() ? "pc" : arguments.platforms.front());
+
+    const project::Choice choice{.built_in = project::built_in_rule_for(config, arguments.input), .asset_file = &given};
+    const auto overrides = project::read_overrides(config, arguments.assignments);
+    Settings settings = project::resolve(config, choice, platform, overrides).settings;
+    settings.values["container"] = container;
+    return {given.compiler->type, std::move(settings)};
+}
+
+/// With no project there are files beside the source, but no other assets.
+std::optional<Bytes> supply(const std::string& source, const engine::Request& request) {
+    using Kind = engine::Request::Kind;
+    if (request.kind == Kind::OwnName) return to_bytes(file_name_of(source));
+    if (request.kind == Kind::Embed) throw Error(fmt::format("embedding '{}' needs a project", request.name));
+    const auto path = os::find_file("", normal_path(join_path(folder_of(source), request.name)));
+    return path ? std::optional(os::read_file(*path)) : std::nullopt;
+}
+
+} // namespace
+
+int run_convert(Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    const project::Config config = project::built_in_config(compilers::built_in());
+    const engine::Action action = choose_action(config, arguments);
+    const os::InputFile input(arguments.input);
+    if (os::real_path(arguments.input) == os::real_path(arguments.output)) {
+        throw Error(Place{arguments.input}, "converting it would overwrite it", "choose another output");
+    }
+
+    engine::AssetReport report{.name = arguments.input, .status = engine::Status::Built, .reason = "converted"};
+    report.platform = arguments.platforms.empty() ? "pc" : arguments.platforms.front();
+    try {
+        std::vector<Bytes> inputs;
+        inputs.push_back(input.read_all());
+        const engine::Outcome outcome =
+            engine::Context::run(engine::compiler_for(config.compilers, action.type), action, std::move(inputs),
+                                 std::bind_front(supply, arguments.input));
+        report.diagnostics = outcome.result.warnings;
+        const Bytes& product = outcome.blobs.at(outcome.result.products.at(0).digest);
+        os::write_file(arguments.output, product);
+        report.products = {arguments.output};
+        if (arguments.verbose) {
+            for (const std::string& note : outcome.result.notes) invocation.console.say(printable(note));
+        }
+        invocation.console.say(
+            printable(fmt::format("Wrote {} ({})", arguments.output, describe_size(product.size()))));
+    } catch (const std::exception&) {
+        report.status = engine::Status::Failed;
+        report.diagnostics.push_back(current_failure());
+    }
+
+    for (Diagnostic& diagnostic : report.diagnostics) {
+        if (diagnostic.place.file.empty()) diagnostic.place.file = arguments.input;
+        invocation.console.report(diagnostic);
+    }
+    if (arguments.json) print_json(to_json(engine::Report{{report}}));
+    return report.status == engine::Status::Failed ? exit_failed : exit_success;
+}
+
+} // namespace smelt::cli

@@ -1,0 +1,49 @@
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/json.hpp"
+#include "compilers/texture_dump.hpp"
+#include "os/files.hpp"
+#include "project/toml.hpp"
+
+namespace smelt::cli {
+namespace {
+
+Json to_json(const project::TomlNode& node) {
+    using Kind = project::TomlNode::Kind;
+    if (node.kind == Kind::Value) return cli::to_json(node.held);
+    Json json = node.kind == Kind::Table ? Json::object() : Json::array();
+    for (const project::TomlNode& child : node.children) {
+        if (node.kind == Kind::Table) json[child.key] = to_json(child);
+        if (node.kind == Kind::Tables) json.push_back(to_json(child));
+    }
+    return json;
+}
+
+Json describe(const std::string& path, ByteView bytes) {
+    const std::string extension = fold_case(extension_of(path));
+    if (extension == ".toml" || extension == ".asset") {
+        return {{"kind", "settings"}, {"keys", to_json(project::read_toml("", path))}};
+    }
+    if (auto texture = compilers::describe_texture(bytes)) return std::move(*texture);
+    throw Error("this is no kind of file that Smelt reads or writes");
+}
+
+} // namespace
+
+int run_dump(Invocation& invocation) {
+    const std::string& path = invocation.arguments.input;
+    const Bytes bytes = os::read_file(path);
+    invocation.status_on_error = exit_failed;
+
+    Json json{{"file", path}, {"size", bytes.size()}};
+    try {
+        json.update(describe(path, bytes));
+    } catch (const Error& error) {
+        throw error.at({path});
+    }
+    invocation.arguments.json ? print_json(json) : print_outline(json);
+    return exit_success;
+}
+
+} // namespace smelt::cli

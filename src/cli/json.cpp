@@ -1,0 +1,81 @@
+#include "cli/json.hpp"
+
+#include "base/text.hpp"
+#include "cli/progress.hpp"
+
+#include <fmt/core.h>
+
+namespace smelt::cli {
+namespace {
+
+std::string dump(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string one_line(const Json& json) {
+    if (json.is_string()) return json.get<std::string>();
+    if (!json.is_structured()) return dump(json);
+    std::vector<std::string> parts;
+    for (const auto& item : json.items())
+        parts.push_back((json.is_object() ? item.key() + ' ' : "") + one_line(item.value()));
+    return join(parts, ", ");
+}
+
+} // namespace
+
+Json to_json(const Value& value) {
+    return std::visit([](const auto& held) { return Json(held); }, value);
+}
+
+Json to_json(const Diagnostic& diagnostic) {
+    return {{"severity", to_string(diagnostic.severity)},
+            {"file", diagnostic.place.file},
+            {"line", diagnostic.place.line},
+            {"message", diagnostic.message}};
+}
+
+Json to_json(const std::vector<Diagnostic>& diagnostics) {
+    Json list = Json::array();
+    for (const Diagnostic& diagnostic : diagnostics) list.push_back(to_json(diagnostic));
+    return list;
+}
+
+Json to_json(const engine::Report& report) {
+    using enum engine::Status;
+    Json json;
+    for (const auto status : {Built, Cached, Fresh, Failed}) json[to_string(status)] = report.count(status);
+    json["removed"] = report.removed.size();
+    Json& assets = json["assets"] = Json::array();
+    for (const engine::AssetReport& asset : report.assets) {
+        if (asset.status == Fresh) continue;
+        assets.push_back({{"name", asset.name},
+                          {"platform", asset.platform},
+                          {"result", to_string(asset.status)},
+                          {"reason", asset.reason},
+                          {"products", asset.products},
+                          {"diagnostics", to_json(asset.diagnostics)}});
+    }
+    return json;
+}
+
+void print_json(const Json& json) {
+    fmt::print("{}\n", dump(json));
+}
+
+void print_outline(const Json& object, const std::string& indent) {
+    std::vector<std::vector<std::string>> rows;
+    for (const auto& [key, value] : object.items()) {
+        if (!value.is_structured() || value.empty() || (value.is_array() && value.front().is_number())) {
+            rows.push_back({key, one_line(value)});
+            continue;
+        }
+        std::string label = key;
+        for (const auto& item : value.items()) {
+            const std::string prefix = value.is_object() ? item.key() + ": " : "";
+            rows.push_back({std::exchange(label, ""), prefix + one_line(item.value())});
+        }
+    }
+    print_table(rows, indent);
+}
+
+} // namespace smelt::cli

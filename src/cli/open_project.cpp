@@ -1,0 +1,136 @@
+#include "cli/open_project.hpp"
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "compilers/built_in.hpp"
+#include "engine/worker_executor.hpp"
+#include "os/folders.hpp"
+#include "os/process.hpp"
+#include "project/instructions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+
+namespace smelt::cli {
+namespace {
+
+project::Config enter_project(const std::string& folder) {
+    const auto root = project::find_root(folder);
+    if (!root) throw Error("there is no smelt.toml here or in any folder above", "`smelt init` starts a project");
+    os::set_working_folder(*root);
+    return project::load_config("", compilers::built_in());
+}
+
+std::string cache_folder(const std::string& started_in) {
+    const auto moved = os::environment_variable("SMELT_CACHE_DIR");
+    return moved ? join_path(started_in, *moved) : engine::Layout().cache;
+}
+
+project::ScanOptions read_scan_options(const Arguments& arguments, const project::Config& config,
+                                       const std::string& started_in) {
+    project::ScanOptions options{.overrides = project::read_overrides(config, arguments.assignments),
+                                 .excluded_folders = {cache_folder(started_in)}};
+    for (const std::string& given : arguments.platforms.empty() ? config.default_platforms : arguments.platforms) {
+        const std::string& platform = config.platform_name(given);
+        if (std::ranges::count(options.platforms, platform) == 0) options.platforms.push_back(platform);
+    }
+    return options;
+}
+
+engine::Workspace open_workspace(Invocation& invocation, engine::Layout layout, OpenProject::Access access) {
+    if (access == OpenProject::Access::Read) return engine::Workspace::for_reading(std::move(layout));
+    invocation.status_on_error = exit_failed;
+    return engine::Workspace::for_writing(std::move(layout), [&] {
+        invocation.console.say("Another smelt is working on this project; waiting for it to finish.");
+    });
+}
+
+/// `path` as seen from `folder`, if it lies there.
+std::optional<std::string> relative_to(std::string_view path, std::string_view folder) {
+    if (!is_within(path, folder)) return std::nullopt;
+    return std::string(trim(path.substr(folder.size()), "/"));
+}
+
+} // namespace
+
+// The lock comes before the scan, so that a build that had to wait sees the sources as they are by then.
+OpenProject::OpenProject(Invocation& from, Access access)
+    : invocation(from), started_in(os::working_folder()), config(enter_project(started_in)),
+      scan_options(read_scan_options(from.arguments, config, started_in)),
+      workspace(open_workspace(from, {.output = config.output, .cache = cache_folder(started_in)}, access)) {
+    auto loading = std::async(std::launch::async, [&] { workspace.load(); });
+    invocation.status_on_error = exit_usage;
+    inventory = project::scan(config, scan_options);
+    invocation.status_on_error = exit_failed;
+    loading.get();
+    invocation.status_on_error = exit_usage;
+}
+
+std::string OpenProject::locate(const std::string& path) const {
+    std::string absolute = normal_path(join_path(started_in, path));
+    absolute = os::find_file("", absolute).value_or(os::find_folder("", absolute).value_or(absolute));
+    // Links below the source folder are part of assets' names, so only those on the way to it are followed.
+    const std::string real_source = os::real_path(config.source);
+    for (std::string_view start = absolute; start != "/"; start = folder_of(start)) {
+        if (os::real_path(std::string(start)) == real_source)
+            return join_path(config.source, *relative_to(absolute, start));
+    }
+    return relative_to(os::real_path(absolute), os::working_folder()).value_or(absolute);
+}
+
+engine::Selection OpenProject::select(const std::string& path) const {
+    const std::string located = locate(path);
+    engine::Selection as_file{.sources = {located}};
+    if (located.empty()) as_file.names = {""};
+    if (const auto name = relative_to(located, config.source)) {
+        as_file.names = {fold_case(extension_of(*name)) == ".asset" ? std::string(without_extension(*name)) : *name};
+    }
+    if (matches_anything(as_file)) return as_file;
+
+    const std::string name = normal_path(path);
+    if (engine::Selection as_name{.names = {name}}; !name.empty() && matches_anything(as_name)) return as_name;
+    const auto exists = [](const std::string& file) { return os::stamp_of(file) || os::is_folder(file); };
+    if (exists(located)) {
+        throw Error(fmt::format("no asset is made from '{}'", path), "`smelt status --unmatched` lists such files");
+    }
+    // Last comes a name in another letter case; failing that, the index suggests the nearest.
+    const std::string wanted = relative_to(located, config.source).value_or(name);
+    return {.names = {catalog().assets[engine::AssetIndex(catalog()).find(wanted)].name}};
+}
+
+engine::Selection OpenProject::select() const {
+    engine::Selection all;
+    for (const std::string& path : invocation.arguments.paths) {
+        engine::Selection one = select(path);
+        std::ranges::move(one.sources, std::back_inserter(all.sources));
+        std::ranges::move(one.names, std::back_inserter(all.names));
+    }
+    return all;
+}
+
+bool OpenProject::matches_anything(const engine::Selection& selection) const {
+    const auto is_selected = [&](const engine::Asset& asset) { return selection.includes(asset.name, asset.source); };
+    if (std::ranges::any_of(catalog().assets, is_selected)) return true;
+    return std::ranges::any_of(workspace.state().platforms(), [&](const std::string& platform) {
+        return std::ranges::any_of(workspace.state().table(platform).names(),
+                                   [&](std::string_view name) { return selection.includes(name, "/"); });
+    });
+}
+
+engine::BuildOptions OpenProject::build_options(engine::Selection selection) const {
+    const std::uint64_t memory = os::physical_memory();
+    const engine::WorkerOptions worker{.command = {os::own_executable(), std::string(worker_word)},
+                                       .time_limit = std::chrono::duration<double>(config.limits.seconds),
+                                       .memory_limit = config.limits.worker_memory.value_or(memory)};
+    return {.compilers = config.compilers,
+            .make_executor = [worker] { return engine::make_worker_executor(worker); },
+            .selection = std::move(selection),
+            .jobs = invocation.jobs(),
+            .memory_budget = config.limits.memory_budget.value_or(memory / 2),
+            .force = invocation.arguments.force,
+            .warnings_are_errors = invocation.arguments.werror};
+}
+
+} // namespace smelt::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "engine/build.hpp"
+#include "project/scan.hpp"
+
+namespace smelt::cli {
+
+/// The project around the working folder, read and scanned. Its root becomes the working folder, so that every path
+/// in a message is relative to it.
+class OpenProject {
+public:
+    enum class Access { Read, Write };
+
+    /// Throws Error for bad usage or a mistake in a project file.
+    OpenProject(Invocation& invocation, Access access);
+
+    /// What a file, folder or asset name selects. Throws Error if it matches no asset, living or built before.
+    engine::Selection select(const std::string& path) const;
+
+    /// What all the command line's paths select.
+    engine::Selection select() const;
+
+    /// A path from the command line as seen from the root, in the disk's spelling.
+    std::string locate(const std::string& path) const;
+
+    engine::BuildOptions build_options(engine::Selection selection) const;
+
+    const engine::Catalog& catalog() const { return inventory.catalog; }
+
+    Invocation& invocation;
+    const std::string started_in;
+    const project::Config config;
+    const project::ScanOptions scan_options;
+    mutable engine::Workspace workspace;
+    project::Inventory inventory;
+
+private:
+    bool matches_anything(const engine::Selection& selection) const;
+};
+
+} // namespace smelt::cli

@@ -1,0 +1,120 @@
+#include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/json.hpp"
+#include "compilers/built_in.hpp"
+#include "project/config.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace smelt::cli {
+namespace {
+
+using Lines = std::vector<std::vector<std::string>>;
+
+/// Each built-in preset or platform that concerns the compiler, with its settings as TOML would spell them.
+template <typename T>
+Lines spell_out(const std::map<std::string, T>& named, const engine::Compiler& compiler) {
+    Lines rows;
+    for (const auto& [name, definition] : named) {
+        std::vector<std::string> settings;
+        for (const project::Setting& setting : definition.settings) {
+            if (!find_option(compiler.options, setting.key)) continue;
+            const std::string prefix = setting.platform.empty() ? "" : "platform." + setting.platform + '.';
+            settings.push_back(prefix + setting.key + " = " + to_string(setting.value));
+        }
+        if constexpr (std::is_same_v<T, project::Preset>) {
+            if (definition.compiler == &compiler) rows.push_back({name, join(settings, ", ")});
+        } else if (!settings.empty()) {
+            rows.push_back({name, join(settings, ", ")});
+        }
+    }
+    return rows;
+}
+
+Json to_json(const engine::Compiler& compiler, const project::Config& config) {
+    Json json{
+        {"type", compiler.type}, {"summary", compiler.summary}, {"options", Json::array()}, {"presets", Json::array()}};
+    for (const Option& option : compiler.options) {
+        Json row{{"name", option.name},
+                 {"type", option.type_name()},
+                 {"default", cli::to_json(option.fallback)},
+                 {"help", option.help}};
+        if (!option.choices.empty()) row["values"] = option.choices;
+        if (std::isfinite(option.minimum)) row["minimum"] = option.minimum;
+        if (std::isfinite(option.maximum)) row["maximum"] = option.maximum;
+        json["options"].push_back(std::move(row));
+    }
+    for (const auto& row : spell_out(config.presets, compiler)) json["presets"].push_back(row.front());
+    return json;
+}
+
+void print_text(const engine::Compiler& compiler, const project::Config& config) {
+    fmt::print("type = \"{}\": {}\n", compiler.type, compiler.summary);
+    for (const Option& option : compiler.options) {
+        fmt::print("\n  {} = {}\n      {}\n      Takes {}\n", option.name, to_string(option.fallback), option.help,
+                   option.allowed());
+    }
+    for (auto [title, rows] : {std::pair("Presets", spell_out(config.presets, compiler)),
+                               std::pair("Platforms", spell_out(config.platforms, compiler))}) {
+        if (!rows.empty()) fmt::print("\n  {}\n", title);
+        for (auto& row : rows) row.back() = row.back().empty() ? "the defaults" : row.back();
+        print_table(rows, "    ");
+    }
+    fmt::print("\n");
+}
+
+void print_markdown_table(const std::vector<std::string>& titles, const Lines& rows) {
+    if (rows.empty()) return;
+    fmt::print("\n| {} |\n|{}|\n", join(titles, " | "), join(std::vector<std::string>(titles.size(), "---"), "|"));
+    for (const auto& row : rows) {
+        for (const std::string& cell : row) {
+            fmt::print("| ");
+            for (const char c : cell) fmt::print("{}{}", c == '|' ? "\\" : "", c);
+            fmt::print(" ");
+        }
+        fmt::print("|\n");
+    }
+}
+
+void print_markdown(const engine::Compiler& compiler, const project::Config& config) {
+    const auto code = [](const std::string& text) { return '`' + text + '`'; };
+    fmt::print("\n## `{}`\n\n{}.\n", compiler.type, compiler.summary);
+    Lines options;
+    for (const Option& option : compiler.options) {
+        options.push_back({code(option.name), code(to_string(option.fallback)), option.allowed(), option.help});
+    }
+    print_markdown_table({"Setting", "Default", "Values", "Meaning"}, options);
+    for (auto [title, rows] : {std::pair("Preset", spell_out(config.presets, compiler)),
+                               std::pair("Platform", spell_out(config.platforms, compiler))}) {
+        for (auto& row : rows) row = {code(row.front()), row.back().empty() ? "The defaults" : code(row.back())};
+        print_markdown_table({title, "Settings"}, rows);
+    }
+}
+
+} // namespace
+
+int run_options(Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    const project::Config config = project::built_in_config(compilers::built_in());
+    const engine::Compilers chosen = arguments.type.empty()
+                                         ? config.compilers
+                                         : std::span(&engine::compiler_for(config.compilers, arguments.type), 1);
+
+    if (arguments.json) {
+        Json types = Json::array();
+        for (const engine::Compiler& compiler : chosen) types.push_back(to_json(compiler, config));
+        print_json({{"types", std::move(types)}});
+        return exit_success;
+    }
+    if (arguments.markdown) {
+        fmt::print("# Settings\n\nEvery type of asset, with its settings and built-in presets. "
+                   "`smelt options --markdown` writes this page.\n");
+    }
+    for (const engine::Compiler& compiler : chosen)
+        (arguments.markdown ? print_markdown : print_text)(compiler, config);
+    return exit_success;
+}
+
+} // namespace smelt::cli

@@ -1,0 +1,15 @@
+#include "compilers/built_in.hpp"
+
+#include "compilers/copy.hpp"
+#include "compilers/texture.hpp"
+
+#include <array>
+
+namespace smelt::compilers {
+
+engine::Compilers built_in() {
+    static const std::array all{texture_compiler(), copy_compiler()};
+    return all;
+}
+
+} // namespace smelt::compilers

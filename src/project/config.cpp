@@ -1,0 +1,186 @@
+#include "project/config.hpp"
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "os/folders.hpp"
+#include "project/instructions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace smelt::project {
+namespace {
+
+constexpr std::string_view built_in_text =
+#include "built_in_toml.inc"
+    ;
+
+template <typename T>
+const std::string& own_spelling(const std::map<std::string, T>& named, std::string_view kind, std::string_view name) {
+    if (const auto exact = named.find(std::string(name)); exact != named.end()) return exact->first;
+    std::vector<std::string> names;
+    for (const auto& entry : named) {
+        if (fold_case(entry.first) == fold_case(name)) return entry.first;
+        names.push_back(entry.first);
+    }
+    throw unknown_name(kind, name, names);
+}
+
+/// Calls `define(table, own name, name of what it is like)` for each table of `[preset]` or `[platform]`, after the
+/// one that it is `like`, in whatever order they were written.
+template <typename T>
+void define_in_order(const TomlNode& section, std::map<std::string, T>& named, const auto& define) {
+    std::map<std::string, const TomlNode*> undefined;
+    for (const TomlNode& table : section.table()) {
+        const auto same = [&](const auto& entry) { return fold_case(entry.first) == fold_case(table.key); };
+        auto entry = std::ranges::find_if(named, same);
+        if (entry == named.end()) entry = named.try_emplace(table.key).first;
+        if (!undefined.emplace(entry->first, &table).second) {
+            throw Error(table.place, fmt::format("{} '{}' is defined twice", section.key, table.key));
+        }
+    }
+    while (!undefined.empty()) {
+        std::vector chain{undefined.begin()->first};
+        while (!chain.empty()) {
+            const TomlNode& table = *undefined.at(chain.back());
+            const TomlNode* like = find_key(table, "like");
+            const std::string parent =
+                like ? at_place_of(*like, [&] { return own_spelling(named, section.key, like->text()); }) : "";
+            if (!like || !undefined.contains(parent)) {
+                define(table, chain.back(), parent);
+                undefined.erase(chain.back());
+                chain.pop_back();
+                continue;
+            }
+            const bool is_cycle = std::ranges::count(chain, parent) > 0;
+            chain.push_back(parent);
+            if (is_cycle) throw Error(like->place, "`like` goes round in a circle: " + join(chain, " -> "));
+        }
+    }
+}
+
+void read_platforms(Config& config, const TomlNode& section) {
+    define_in_order(section, config.platforms, [&](const TomlNode& table, const std::string& name, const auto& like) {
+        const auto is_plain = [](unsigned char c) { return c >= 0x80 || std::isalnum(c) || c == '_' || c == '-'; };
+        if (name.empty() || !std::ranges::all_of(name, is_plain)) {
+            throw Error(table.place, fmt::format("'{}' can't name a platform's folder", name),
+                        "use letters, digits, '-' and '_'");
+        }
+        Platform& platform = config.platforms.at(name);
+        if (!like.empty()) platform = config.platforms.at(like);
+        if (std::ranges::count(platform.lineage, name) == 0) platform.lineage.push_back(name);
+        std::ranges::move(read_settings(config, table.table(), {"like"}, nullptr, "platform '" + name + "'"),
+                          std::back_inserter(platform.settings));
+    });
+}
+
+void read_presets(Config& config, const TomlNode& section) {
+    define_in_order(section, config.presets, [&](const TomlNode& table, const std::string& name, const auto& like) {
+        Preset& preset = config.presets.at(name);
+        if (!like.empty()) preset = config.presets.at(like);
+        if (const TomlNode* type = find_key(table, "type")) {
+            const auto* named =
+                at_place_of(*type, [&] { return &engine::compiler_for(config.compilers, type->text()); });
+            if (preset.compiler && preset.compiler != named) {
+                throw Error(type->place,
+                            fmt::format("preset '{}' is for type {} already", name, preset.compiler->type));
+            }
+            preset.compiler = named;
+        }
+        std::ranges::move(
+            read_settings(config, table.table(), {"like", "type"}, preset.compiler, "preset '" + name + "'"),
+            std::back_inserter(preset.settings));
+    });
+}
+
+void read_limits(Limits& limits, const TomlNode& section) {
+    const auto mebibytes = [](const TomlNode& node) {
+        return static_cast<std::uint64_t>(node.positive_number() * 0x1p20);
+    };
+    for (const TomlNode& node : section.table()) {
+        if (node.key == "seconds") {
+            limits.seconds = node.positive_number();
+        } else if (node.key == "worker_memory_mb") {
+            limits.worker_memory = mebibytes(node);
+        } else if (node.key == "memory_budget_mb") {
+            limits.memory_budget = mebibytes(node);
+        } else {
+            refuse_key(node, {"seconds", "worker_memory_mb", "memory_budget_mb"});
+        }
+    }
+}
+
+void read_definitions(Config& config, const TomlNode& document, const std::string& rule_origin, RuleFile& rules) {
+    if (const TomlNode* platforms = find_key(document, "platform")) read_platforms(config, *platforms);
+    if (const TomlNode* presets = find_key(document, "preset")) read_presets(config, *presets);
+    if (const TomlNode* tables = find_key(document, "rule")) read_rules(config, *tables, rule_origin, rules);
+}
+
+void read_folders(Config& config, const TomlNode& document) {
+    const auto real = [&](const std::string& folder) { return os::real_path(join_path(config.root, folder)); };
+    const TomlNode* source = find_key(document, "source");
+    const TomlNode* output = find_key(document, "output");
+    if (output) config.output = normal_path(output->text());
+    if (source) config.source = normal_path(source->text());
+    // As any other reference, the source folder may be spelled in another letter case.
+    config.source = os::find_folder(config.root, config.source).value_or(config.source);
+    // Taken for an empty folder, an unmounted drive would cost every product.
+    if (source && !os::is_folder(join_path(config.root, config.source))) {
+        throw Error(source->place, fmt::format("there is no folder '{}'", source->text()));
+    }
+    if (is_within(real(config.source), real(config.output))) {
+        throw Error((output   ? output
+                     : source ? source
+                              : &document)
+                        ->place,
+                    "the source folder is inside the output folder", "give products a folder of their own");
+    }
+}
+
+} // namespace
+
+const std::string& Config::platform_name(std::string_view name) const {
+    return own_spelling(platforms, "platform", name);
+}
+
+const std::string& Config::preset_name(std::string_view name) const {
+    return own_spelling(presets, "preset", name);
+}
+
+Config built_in_config(engine::Compilers compilers) {
+    Config config{compilers};
+    read_definitions(config, parse_toml(built_in_text, ""), "built-in rule", config.built_in_rules);
+    return config;
+}
+
+Config load_config(const std::string& root, engine::Compilers compilers) {
+    Config config = built_in_config(compilers);
+    config.root = root;
+    const std::string name(project_file_name);
+    const TomlNode document = read_toml(root, os::find_file(root, name).value_or(name));
+
+    const std::vector<std::string> keys{"source", "output", "platforms", "limits", "platform", "preset", "rule"};
+    for (const TomlNode& node : document.table()) {
+        if (std::ranges::count(keys, node.key) == 0) refuse_key(node, keys);
+    }
+    read_folders(config, document);
+    read_definitions(config, document, "rule", config.rules);
+    if (const TomlNode* limits = find_key(document, "limits")) read_limits(config.limits, *limits);
+    if (const TomlNode* platforms = find_key(document, "platforms")) {
+        config.default_platforms = platforms->texts();
+        for (std::string& platform : config.default_platforms) {
+            platform = at_place_of(*platforms, [&] { return config.platform_name(platform); });
+        }
+    }
+    return config;
+}
+
+std::optional<std::string> find_root(std::string folder) {
+    for (;; folder.resize(folder_of(folder).size())) {
+        if (os::find_file(folder, std::string(project_file_name))) return folder;
+        if (folder == "/" || folder.empty()) return std::nullopt;
+    }
+}
+
+} // namespace smelt::project

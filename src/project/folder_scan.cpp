@@ -1,0 +1,245 @@
+#include "project/folder_scan.hpp"
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "os/folders.hpp"
+#include "project/instructions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace smelt::project {
+namespace {
+
+constexpr std::string_view folder_rules_name = ".smelt.toml";
+constexpr std::string_view asset_extension = ".asset";
+
+/// `suffix` is in lower case.
+bool ends_with_any_case(std::string_view text, std::string_view suffix) {
+    const auto same = [](char wanted, char c) { return wanted == (c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c); };
+    return text.size() >= suffix.size() && std::equal(suffix.rbegin(), suffix.rend(), text.rbegin(), same);
+}
+
+bool is_named(std::string_view file_name, std::string_view name) {
+    return file_name.size() == name.size() && ends_with_any_case(file_name, name);
+}
+
+/// Whether a file is hidden, or one that editors and file managers leave behind.
+bool is_passed_over(std::string_view file_name) {
+    static constexpr std::array<std::string_view, 13> endings{
+        "~",     ".tmp",    ".temp",   ".bak",        ".swp",         ".swo",        ".swx",
+        ".part", ".blend1", ".blend2", ".crdownload", "___jb_tmp___", "___jb_old___"};
+    static constexpr std::array<std::string_view, 4> names{"thumbs.db", "desktop.ini", "__macosx", project_file_name};
+    return file_name.starts_with('.') || file_name.starts_with('~') ||
+           (file_name.starts_with('#') && file_name.ends_with('#')) ||
+           std::ranges::any_of(endings, [&](auto ending) { return ends_with_any_case(file_name, ending); }) ||
+           std::ranges::any_of(names, [&](auto name) { return is_named(file_name, name); });
+}
+
+} // namespace
+
+/// The scan of one folder.
+struct FolderScanner::Pass {
+    FolderScanner& scanner;
+    const Config& config;
+    Folder& folder;
+    Inventory& found = folder.found;
+    /// From the project's root.
+    std::string path = join_path(config.source, folder.name);
+
+    /// The nearest first.
+    std::vector<const RuleFile*> rule_files;
+    struct Sidecar {
+        std::string asset_name;
+        const AssetFile* file;
+        bool used = false;
+    };
+    std::multimap<std::string, Sidecar> sidecars_by_folded_name;
+    std::vector<int> matches;
+    /// Neighbours mostly follow the same rule, which spares them the scanner's lock.
+    std::pair<Choice, engine::Recipes> last;
+
+    void run() {
+        std::vector<os::FolderEntry> entries;
+        try {
+            entries = os::list_folder(join_path(config.root, path));
+        } catch (const Error& error) {
+            found.diagnostics.push_back(error.at({path}).diagnostic());
+            found.catalog.unreadable_folders.push_back(path);
+        }
+        read_folder_rules_among(entries);
+        std::erase_if(entries,
+                      [&](const auto& entry) { return is_passed_over(entry.name) || !has_usable_name(entry); });
+
+        for (const auto& entry : entries) {
+            if (!entry.is_folder && ends_with_any_case(entry.name, asset_extension)) add_asset_file(entry.name);
+        }
+        found.catalog.assets.reserve(entries.size());
+        for (const auto& entry : entries) {
+            if (entry.is_folder) {
+                add_folder(entry);
+            } else if (!ends_with_any_case(entry.name, asset_extension)) {
+                add_file(entry.name);
+            }
+        }
+        for (const auto& [folded_name, sidecar] : sidecars_by_folded_name) {
+            if (!sidecar.used) report_unused(sidecar);
+        }
+    }
+
+    void warn(std::string file, std::string message) {
+        found.diagnostics.push_back({Severity::Warning, {std::move(file)}, std::move(message)});
+    }
+
+    template <typename T>
+    const T* keep(T value) {
+        auto kept = std::make_shared<const T>(std::move(value));
+        found.kept_alive.push_back(kept);
+        return kept.get();
+    }
+
+    bool has_usable_name(const os::FolderEntry& entry) {
+        const bool usable = is_utf8(entry.name);
+        if (!usable) warn(join_path(path, entry.name), "passed over, because its name isn't UTF-8; rename it");
+        return usable;
+    }
+
+    void read_folder_rules_among(std::span<const os::FolderEntry> entries) {
+        for (const auto& entry : entries) {
+            if (entry.is_folder || !is_named(entry.name, folder_rules_name)) continue;
+            const TomlNode document = read_toml(config.root, join_path(path, entry.name));
+            if (folder.rules) throw Error(document.place, "this folder has its rules in two files", "keep one");
+            folder.rules = keep(read_folder_rules(config, document, folder.name));
+        }
+        for (const Folder* at = &folder; at; at = at->parent) {
+            if (at->rules) rule_files.push_back(at->rules);
+            if (at->rules && !at->rules->inherit) return;
+        }
+        rule_files.push_back(&config.rules);
+    }
+
+    void add_folder(const os::FolderEntry& entry) {
+        std::string real = join_path(folder.real_path, entry.name);
+        if (entry.is_link) real = os::real_path(real);
+        if (std::ranges::count(scanner.excluded_, real) > 0) return;
+        for (const Folder* at = &folder; at; at = at->parent) {
+            if (at->real_path == real)
+                return warn(join_path(path, entry.name), "passed over, because it leads in a loop");
+        }
+        folder.children.push_back({&folder, join_path(folder.name, entry.name), std::move(real)});
+    }
+
+    void add_asset_file(const std::string& file_name) {
+        const AssetFile* file = keep(read_asset_file(config, read_toml(config.root, join_path(path, file_name))));
+        const std::string stem(without_extension(file_name));
+        if (!file->id.empty()) folder.identified.push_back(file);
+        if (file->source.empty()) {
+            sidecars_by_folded_name.emplace(fold_case(stem), Sidecar{stem, file});
+            return;
+        }
+        std::string source = normal_path(join_path(path, file->source));
+        try {
+            source = os::find_file(config.root, source).value_or(source);
+        } catch (const Error& error) {
+            throw error.at(file->place);
+        }
+        const Choice choice{.built_in = built_in_rule_for(config, source), .asset_file = file};
+        if (!choice.compiler()) throw Error(file->place, "this asset needs a `type`");
+        if (!file->ignore) add_named_asset(join_path(folder.name, stem), std::move(source), choice);
+    }
+
+    const AssetFile* sidecar_of(const std::string& file_name) {
+        if (sidecars_by_folded_name.empty()) return nullptr;
+        Sidecar* best = nullptr;
+        const auto [first, end] = sidecars_by_folded_name.equal_range(fold_case(file_name));
+        for (auto entry = first; entry != end; ++entry) {
+            if (!best || entry->second.asset_name == file_name) best = &entry->second;
+        }
+        if (best) best->used = true;
+        return best ? best->file : nullptr;
+    }
+
+    void report_unused(const Sidecar& sidecar) {
+        if (sidecar.file->compiler && extension_of(sidecar.asset_name).empty()) {
+            throw Error(sidecar.file->place, "this asset needs a `source`");
+        }
+        warn(sidecar.file->place.file, fmt::format("there is no '{}' for it to adjust", sidecar.asset_name));
+    }
+
+    void add_file(const std::string& file_name) {
+        const std::string name = join_path(folder.name, file_name);
+        const AssetFile* asset_file = sidecar_of(file_name);
+        if (asset_file && asset_file->ignore) return;
+        const Rule* built_in = built_in_rule_for(config, name);
+        int named_after_file = 0;
+        bool matched = false;
+
+        const auto add = [&](const Rule* rule, std::string_view rule_folder) {
+            const bool renamed = rule && !rule->name.empty();
+            // The asset file is that of the one asset that bears the file's name.
+            const Choice choice{built_in, rule, !renamed && named_after_file == 0 ? asset_file : nullptr};
+            if (!choice.compiler()) return;
+            matched = true;
+            if (renamed) return add_named_asset(join_path(rule_folder, rule->name), join_path(path, file_name), choice);
+            if (++named_after_file == 1) return add_asset({name, join_path(path, file_name)}, choice);
+            add_asset({fmt::format("{}#{}", name, named_after_file), join_path(path, file_name), {}, name}, choice);
+            folder.specially_named.push_back(found.choices.size() - 1);
+        };
+        // Returns whether later rules get their turn.
+        const auto try_rules = [&](const RuleFile* file) {
+            const auto relative = std::string_view(name).substr(file->folder.empty() ? 0 : file->folder.size() + 1);
+            file->patterns.match(relative, matches);
+            return std::ranges::all_of(matches, [&](int position) {
+                const Rule* rule = &file->rules[position];
+                if (rule->uses_captures)
+                    rule = keep(expand_rule(config, *rule, file->patterns.captures(position, relative)));
+                matched |= rule->ignore;
+                if (!rule->ignore) add(rule, file->folder);
+                return rule->continues && !rule->ignore;
+            });
+        };
+        if (std::ranges::all_of(rule_files, try_rules)) add(nullptr, "");
+        if (!matched) found.unmatched.push_back(name);
+    }
+
+    void add_named_asset(const std::string& name, std::string source, const Choice& choice) {
+        std::string product_name = extension_of(name).empty() ? name + std::string(extension_of(source)) : "";
+        add_asset({name, std::move(source), {}, std::move(product_name)}, choice);
+        folder.specially_named.push_back(found.choices.size() - 1);
+    }
+
+    void add_asset(engine::Asset asset, const Choice& choice) {
+        if (!last.second || last.first != choice) last = {choice, scanner.recipes_for(choice)};
+        asset.recipes = last.second;
+        found.catalog.assets.push_back(std::move(asset));
+        found.choices.push_back(choice);
+    }
+};
+
+FolderScanner::FolderScanner(const Config& config, const ScanOptions& options)
+    : config_(config), options_(options), excluded_(options.excluded_folders) {
+    excluded_.push_back(config.output);
+    for (std::string& folder : excluded_) folder = os::real_path(join_path(config.root, folder));
+}
+
+void FolderScanner::scan(Folder& folder) {
+    Pass{*this, config_, folder}.run();
+}
+
+engine::Recipes FolderScanner::recipes_for(const Choice& choice) {
+    std::unique_lock lock(mutex_);
+    if (const auto known = recipes_.find(choice); known != recipes_.end()) return known->second;
+    lock.unlock();
+
+    std::vector<engine::Recipe> recipes;
+    recipes.reserve(options_.platforms.size());
+    for (const std::string& platform : options_.platforms) {
+        recipes.emplace_back(*choice.compiler(), resolve(config_, choice, platform, options_.overrides).settings);
+    }
+    auto shared = std::make_shared<const std::vector<engine::Recipe>>(std::move(recipes));
+    lock.lock();
+    return recipes_.emplace(choice, std::move(shared)).first->second;
+}
+
+} // namespace smelt::project

@@ -1,0 +1,216 @@
+#include "project/instructions.hpp"
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace smelt::project {
+namespace {
+
+const std::vector<std::string> rule_keys{"match", "regex", "type", "preset", "name", "continue", "ignore"};
+const std::vector<std::string> asset_file_keys{"type", "preset", "source", "id", "ignore"};
+
+/// Calls `visit` on every text in the node and below it.
+template <typename Node>
+void for_each_text(Node& node, const auto& visit) {
+    if (node.key == "regex") return;
+    if (auto* text = std::get_if<std::string>(&node.held)) visit(node, *text);
+    if (auto* texts = std::get_if<std::vector<std::string>>(&node.held)) {
+        for (auto& text : *texts) visit(node, text);
+    }
+    for (auto& child : node.children) for_each_text(child, visit);
+}
+
+bool has_captures(const TomlNode& node) {
+    bool found = false;
+    for_each_text(node, [&](const TomlNode&, const std::string& text) { found |= text.find('$') != text.npos; });
+    return found;
+}
+
+/// Drops the keys that can't be judged until captures are known.
+void drop_captures(TomlNode& table) {
+    for (TomlNode& child : table.children) drop_captures(child);
+    std::erase_if(table.children, has_captures);
+}
+
+void read_instructions(const Config& config, const TomlNode& table, const std::vector<std::string>& reserved,
+                       const std::string& origin, Instructions& instructions) {
+    instructions.place = table.place;
+    if (const TomlNode* ignore = find_key(table, "ignore")) instructions.ignore = ignore->flag();
+    if (const TomlNode* type = find_key(table, "type")) {
+        instructions.compiler =
+            at_place_of(*type, [&] { return &engine::compiler_for(config.compilers, type->text()); });
+    }
+    if (const TomlNode* preset = find_key(table, "preset")) {
+        instructions.preset = at_place_of(*preset, [&] { return config.preset_name(preset->text()); });
+        const engine::Compiler* suited = config.presets.at(instructions.preset).compiler;
+        if (suited && instructions.compiler && suited != instructions.compiler) {
+            throw Error(preset->place, fmt::format("preset '{}' is for type {}, not {}", instructions.preset,
+                                                   suited->type, instructions.compiler->type));
+        }
+        if (suited) instructions.compiler = suited;
+    }
+    instructions.settings = read_settings(config, table.table(), reserved, instructions.compiler, origin);
+}
+
+Rule read_rule(const Config& config, const TomlNode& table, const std::string& origin) {
+    Rule rule;
+    read_instructions(config, table, rule_keys, origin, rule);
+    if (const TomlNode* continues = find_key(table, "continue")) rule.continues = continues->flag();
+    if (const TomlNode* name = find_key(table, "name")) {
+        rule.name = normal_path(name->text());
+        if (!stays_inside(rule.name)) {
+            throw Error(name->place, fmt::format("the name '{}' leads outside the rule's folder", name->text()));
+        }
+    }
+    return rule;
+}
+
+std::string regex_for_globs(const TomlNode& match) {
+    std::vector<std::string> regexes = match.texts();
+    for (std::string& regex : regexes) regex = glob_to_regex(regex);
+    return join(regexes, "|");
+}
+
+} // namespace
+
+const TomlNode* find_key(const TomlNode& table, std::string_view key) {
+    const auto keys = table.table();
+    const auto found = std::ranges::find(keys, key, &TomlNode::key);
+    return found == keys.end() ? nullptr : &*found;
+}
+
+void refuse_key(const TomlNode& node, const std::vector<std::string>& valid) {
+    throw unknown_name("key", node.key, valid).at(node.place);
+}
+
+Value accept_setting(const Option& option, const Setting& setting) {
+    try {
+        return setting.unparsed ? option.parse(std::get<std::string>(setting.value)) : option.accept(setting.value);
+    } catch (const Error& error) {
+        throw error.at(setting.place);
+    }
+}
+
+void check_setting(const Config& config, const Setting& setting, const engine::Compiler* compiler,
+                   std::vector<std::string> reserved) {
+    std::optional<Error> refusal;
+    for (const engine::Compiler& candidate : compiler ? std::span(compiler, 1) : config.compilers) {
+        for (const Option& option : candidate.options) {
+            reserved.push_back(option.name);
+            try {
+                if (option.name != setting.key) continue;
+                accept_setting(option, setting);
+                return;
+            } catch (const Error& error) {
+                refusal = error;
+            }
+        }
+    }
+    if (refusal) throw Error(*refusal);
+    const std::string guess = did_you_mean(setting.key, reserved);
+    throw Error(setting.place,
+                fmt::format("unknown key '{}'{}", setting.key, compiler ? " for type " + compiler->type : ""),
+                guess.empty() ? "`smelt options` lists the settings" : guess);
+}
+
+Layer read_settings(const Config& config, std::span<const TomlNode> table, std::vector<std::string> reserved,
+                    const engine::Compiler* compiler, const std::string& origin) {
+    Layer layer;
+    reserved.emplace_back("platform");
+    const auto add = [&](const TomlNode& node, const std::string& platform) {
+        layer.push_back({platform, node.key, node.held, node.place, origin});
+        check_setting(config, layer.back(), compiler, platform.empty() ? reserved : std::vector<std::string>());
+        node.value();
+    };
+    for (const TomlNode& node : table) {
+        if (std::ranges::count(reserved, node.key) == 0) add(node, "");
+        if (node.key != "platform") continue;
+        for (const TomlNode& platform : node.table()) {
+            const std::string name = at_place_of(platform, [&] { return config.platform_name(platform.key); });
+            for (const TomlNode& setting : platform.table()) add(setting, name);
+        }
+    }
+    return layer;
+}
+
+void read_rules(const Config& config, const TomlNode& tables, const std::string& origin, RuleFile& file) {
+    for (const TomlNode& table : tables.tables()) {
+        const TomlNode* match = find_key(table, "match");
+        const TomlNode* regex = find_key(table, "regex");
+        TomlNode fixed_part = table;
+        if (regex) drop_captures(fixed_part);
+        Rule& rule = file.rules.emplace_back(read_rule(config, fixed_part, origin));
+
+        if (!match == !regex) throw Error(table.place, "a rule needs either `match` or `regex`");
+        const int groups = at_place_of(match ? *match : *regex, [&] {
+            return file.patterns.add(match ? regex_for_globs(*match) : regex->text());
+        });
+        rule.uses_captures = regex && has_captures(table);
+        if (!rule.uses_captures) continue;
+        rule.definition = std::make_shared<TomlNode>(table);
+        for_each_text(table, [&](const TomlNode& node, const std::string& text) {
+            if (highest_capture(text).value_or(0) <= groups) return;
+            throw Error(node.place, fmt::format("there is no ${}: the regex has {}", *highest_capture(text),
+                                                count_of(groups, "group")));
+        });
+    }
+    at_place_of(tables, [&] { file.patterns.seal(); });
+}
+
+Rule expand_rule(const Config& config, const Rule& rule, std::span<const std::string> captures) {
+    TomlNode table = *rule.definition;
+    for_each_text(table, [&](TomlNode&, std::string& text) { text = expand_captures(text, captures); });
+    try {
+        return read_rule(config, table, "rule");
+    } catch (const Error& error) {
+        throw Error(error.diagnostic().place, fmt::format("for '{}', {}", captures.front(), error.what()));
+    }
+}
+
+RuleFile read_folder_rules(const Config& config, const TomlNode& document, std::string folder) {
+    RuleFile file{std::move(folder)};
+    for (const TomlNode& node : document.table()) {
+        if (node.key == "inherit") {
+            file.inherit = node.flag();
+        } else if (node.key == "rule") {
+            read_rules(config, node, "rule", file);
+        } else {
+            refuse_key(node, {"inherit", "rule"});
+        }
+    }
+    return file;
+}
+
+AssetFile read_asset_file(const Config& config, const TomlNode& document) {
+    AssetFile file;
+    read_instructions(config, document, asset_file_keys, "asset file", file);
+    if (const TomlNode* source = find_key(document, "source")) file.source = source->text();
+    if (const TomlNode* id = find_key(document, "id")) file.id = id->text();
+    return file;
+}
+
+Layer read_overrides(const Config& config, std::span<const std::string> assignments) {
+    Layer layer;
+    for (const std::string_view assignment : assignments) {
+        const auto equals = assignment.find('=');
+        if (equals == assignment.npos) throw Error(fmt::format("--set takes KEY=VALUE, not '{}'", assignment));
+        const auto key = trim(assignment.substr(0, equals));
+        Setting setting{.key = std::string(key),
+                        .value = std::string(trim(assignment.substr(equals + 1))),
+                        .origin = "--set",
+                        .unparsed = true};
+        if (const auto parts = split(key, '.'); parts.size() == 3 && parts[0] == "platform") {
+            setting.platform = config.platform_name(parts[1]);
+            setting.key = parts[2];
+        }
+        check_setting(config, setting, nullptr);
+        layer.push_back(std::move(setting));
+    }
+    return layer;
+}
+
+} // namespace smelt::project

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/catalog.hpp"
+#include "project/resolve.hpp"
+
+namespace smelt::project {
+
+/// What the source folder holds. It points into the Config that it was made from.
+struct Inventory {
+    engine::Catalog catalog;
+    /// One for each of the catalog's assets.
+    std::vector<Choice> choices;
+    /// Files that no rule makes anything of, relative to the source folder.
+    std::vector<std::string> unmatched;
+    /// About the tree rather than an asset; an error here is a folder that couldn't be listed.
+    std::vector<Diagnostic> diagnostics;
+    /// The folder rules and asset files that `choices` point into.
+    std::vector<std::shared_ptr<const void>> kept_alive;
+};
+
+struct ScanOptions {
+    std::vector<std::string> platforms;
+    Layer overrides;
+    /// Folders of Smelt's own, such as the cache, in case they lie among the sources. The output needn't be named.
+    std::vector<std::string> excluded_folders;
+};
+
+/// Lists the source folder on all cores and applies the rules, without opening a source.
+/// Throws Error for a mistake in a .smelt.toml or an asset file.
+Inventory scan(const Config& config, const ScanOptions& options);
+
+} // namespace smelt::project
