@@ -29,14 +29,14 @@ bool find_chain(const Job& from, const Job& to, std::set<const Job*>& seen, std:
 
 } // namespace
 
-JobGraph::JobGraph(Workspace& workspace, const Catalog& catalog, const BuildOptions& options, Conclude conclude)
-    : workspace_(workspace), catalog_(catalog), options_(options), conclude_(std::move(conclude)), index_(catalog),
+JobGraph::JobGraph(Workspace& workspace, const Catalog& catalog, const BuildOptions& options)
+    : workspace_(workspace), catalog_(catalog), options_(options), index_(catalog),
       runner_(workspace, options.compilers, *this),
       scheduler_(options.jobs, options.memory_budget, options.make_executor),
       jobs_(catalog.assets.size() * catalog.platforms.size()) {}
 
 Job& JobGraph::job_for(Target target) {
-    auto& job = jobs_[target.asset * catalog_.platforms.size() + target.platform];
+    auto& job = jobs_[position_of(target)];
     if (!job) {
         job = std::make_unique<Job>(catalog_, target);
         job->wanted = options_.selection.includes(job->asset.name, job->asset.source);
@@ -45,7 +45,8 @@ Job& JobGraph::job_for(Target target) {
     return *job;
 }
 
-void JobGraph::run() {
+void JobGraph::run(Conclude conclude) {
+    conclude_ = std::move(conclude);
     // One asset's platforms run in a row on one slot, so that they can share what they decode.
     for (std::size_t first = 0; first < jobs_.size(); first += catalog_.platforms.size()) {
         std::vector<Job*> batch;
@@ -189,7 +190,7 @@ Bytes JobGraph::embedded_bytes(Job& from, const std::string& name) {
 }
 
 Job& JobGraph::obtain(Target target) {
-    const bool is_new = !jobs_[target.asset * catalog_.platforms.size() + target.platform];
+    const bool is_new = !find(target);
     Job& job = job_for(target);
     if (is_new) {
         job.cost = estimate_cost(workspace_, job);

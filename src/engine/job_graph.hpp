@@ -15,7 +15,10 @@ public:
     /// Acts on a job whose steps have ended, and returns what embedding it gives. May throw BlobLost.
     using Conclude = std::function<Embedded(Job&)>;
 
-    JobGraph(Workspace& workspace, const Catalog& catalog, const BuildOptions& options, Conclude conclude);
+    JobGraph(Workspace& workspace, const Catalog& catalog, const BuildOptions& options);
+
+    /// Null if the target has no job.
+    Job* find(Target target) const { return jobs_[position_of(target)].get(); }
 
     /// The target's job, made with its record if there is none. While no job runs, threads may ask for
     /// different targets.
@@ -25,7 +28,7 @@ public:
     std::span<const std::unique_ptr<Job>> jobs() const { return jobs_; }
 
     /// Runs every job made so far, and all that they ask for. Throws os::Interrupted.
-    void run();
+    void run(Conclude conclude);
 
     /// Sees to it that the named asset is built and published. Throws Error if there is none.
     void require(const Job& from, const std::string& name);
@@ -40,6 +43,7 @@ private:
     Bytes embedded_bytes(Job& from, const std::string& name) override;
     std::pair<Job*, Embedded> await(Job& from, const std::string& name);
 
+    std::size_t position_of(Target target) const { return target.asset * catalog_.platforms.size() + target.platform; }
     void begin(Job& job, Executor& executor);
     void check(Job& job);
     void run_step(Job& job, Step& step, Executor& executor);

@@ -1,0 +1,1 @@
+smelt_test(base smelt_base)

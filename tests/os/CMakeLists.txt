@@ -1,0 +1,1 @@
+smelt_test(os smelt_os)

@@ -1,0 +1,194 @@
+#include "engine/conclusion.hpp"
+
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <unordered_set>
+
+namespace smelt::engine {
+namespace {
+
+void fail(Record& attempt, const Asset& asset, std::string message) {
+    attempt.diagnostics.push_back({Severity::Error, {asset.source}, std::move(message)});
+    attempt.failed = true;
+}
+
+void refuse_repeated_products(const Record& attempt) {
+    std::unordered_set<std::string> seen;
+    for (const Product& product : attempt.products) {
+        if (!seen.insert(fold_case(product.name)).second) throw Error(fmt::format("it makes '{}' twice", product.name));
+    }
+}
+
+/// A dry run can't ask the compiler, so it goes by what is declared and what was made before.
+std::vector<Product> guess_products(const Job& job) {
+    std::vector<Product> products;
+    products.reserve(job.recipe.declared_products.size());
+    for (const auto& name : job.recipe.declared_products) products.push_back({name.resolve(job.asset.base_name())});
+    const bool named_alike =
+        job.record.recipe == job.recipe.digest && job.record.product_name == job.asset.product_name;
+    if (!named_alike && !products.empty()) return products;
+    for (const Product& product : job.record.products) {
+        if (std::ranges::count(products, product.name, &Product::name) == 0) products.push_back({product.name});
+    }
+    return products;
+}
+
+Embedded offer_for_embedding(const Record& attempt, bool guessed) {
+    if (attempt.failed) return {.problem = "it failed"};
+    if (guessed) return {};
+    if (attempt.products.empty()) return {.problem = "it has no products"};
+    return {attempt.products.front().digest, attempt.source};
+}
+
+} // namespace
+
+Conclusions::Conclusions(Workspace& workspace, const Catalog& catalog, const BuildOptions& options, JobGraph& graph)
+    : workspace_(workspace), catalog_(catalog), options_(options), graph_(graph),
+      publishers_(catalog.platforms.size()) {}
+
+Publisher& Conclusions::publisher(std::size_t platform) {
+    LazyPublisher& lazy = publishers_[platform];
+    std::call_once(lazy.made, [&] { lazy.value.emplace(workspace_, catalog_, platform); });
+    return *lazy.value;
+}
+
+std::vector<std::string> Conclusions::removed() const {
+    std::vector<std::string> paths;
+    for (const LazyPublisher& lazy : publishers_) {
+        if (lazy.value) std::ranges::move(lazy.value->removed(), std::back_inserter(paths));
+    }
+    return paths;
+}
+
+Embedded Conclusions::conclude(Job& job) {
+    const bool fresh = job.verdict->is_fresh();
+    const bool guessed = workspace_.read_only() && !fresh && any_ran(*job.root);
+    Record attempt = fresh ? job.record : summarize_steps(job);
+    Embedded embedded = offer_for_embedding(attempt, guessed);
+
+    if (guessed) attempt.products = guess_products(job);
+    if (guessed || attempt.failed) attempt.requirements = job.record.requirements;
+    start_requirements(job, attempt, !guessed && !attempt.failed);
+
+    if (job.publishes && (!fresh || attempt.failed)) {
+        commit(job, std::move(attempt));
+        return embedded;
+    }
+    if (job.verdict->kind == Verdict::Kind::Restamped) workspace_.state().put(job.platform, job.asset.name, job.record);
+    describe(job, attempt);
+    return embedded;
+}
+
+void Conclusions::start_requirements(const Job& job, Record& attempt, bool must_exist) {
+    for (const std::string& name : attempt.requirements) {
+        try {
+            graph_.require(job, name);
+        } catch (const Error& error) {
+            if (must_exist) fail(attempt, job.asset, error.what());
+        }
+    }
+}
+
+/// Publishes an attempt, or records its failure, or puts it off while its product names are contested.
+void Conclusions::commit(Job& job, Record attempt) {
+    const auto blob = [&](const Digest& digest) {
+        auto at_hand = job.at_hand.extract(digest);
+        return at_hand ? std::move(at_hand.mapped()) : graph_.runner().blob(attempt.source, digest);
+    };
+    try {
+        if (!attempt.failed) {
+            refuse_repeated_products(attempt);
+            Publisher& to = publisher(job.target.platform);
+            if (!job.deferred && !to.claim(job, attempt)) {
+                job.deferred = std::move(attempt);
+                return;
+            }
+            to.publish(job, attempt, blob);
+        }
+    } catch (const std::exception&) {
+        fail(attempt, job.asset, current_failure().message);
+    }
+    if (attempt.failed) {
+        attempt.products = std::move(job.record.products);
+        attempt.withheld = std::move(job.record.withheld);
+        attempt.requirements = std::move(job.record.requirements);
+        job.record = std::move(attempt);
+    }
+    workspace_.state().remember(job.recipe);
+    workspace_.state().put(job.platform, job.asset.name, job.record);
+    describe(job, job.record);
+}
+
+void Conclusions::settle_contested_names() {
+    std::vector<Job*> deferred;
+    for (const auto& job : graph_.jobs()) {
+        if (job && job->deferred) deferred.push_back(job.get());
+    }
+    for (Job* job : deferred) {
+        try {
+            commit(*job, *job->deferred);
+        } catch (const BlobLost&) {
+            fail(*job->deferred, job->asset, "the cache lost its product; build again");
+            commit(*job, *job->deferred);
+        }
+    }
+    for (std::size_t platform = 0; platform < publishers_.size(); ++platform) {
+        // A fresh asset can clash with a new one that isn't selected; otherwise clashes come only from jobs.
+        if (publishers_[platform].value || !options_.selection.is_everything()) fail_clashes(platform);
+    }
+    for (const Job* job : deferred) graph_.announce(*job);
+}
+
+void Conclusions::fail_clashes(std::size_t platform) {
+    Publisher& names = publisher(platform);
+    const auto is_being_built = [&](const Claim& claim) {
+        const Job* job = graph_.find({claim.asset, platform});
+        const Asset& asset = catalog_.assets[claim.asset];
+        return job ? job->publishes : options_.selection.includes(asset.name, asset.source);
+    };
+    std::vector<Claim> clashes = names.contested();
+    std::erase_if(clashes, [&](const Claim& claim) {
+        return !is_being_built(claim) && std::ranges::none_of(names.rivals(claim), is_being_built);
+    });
+
+    for (const Claim& claim : clashes) {
+        Job& job = graph_.job_for({claim.asset, platform});
+        if (!std::exchange(job.publishes, true)) {
+            // It took no part in this build, so the errors in its record are an earlier one's.
+            std::erase_if(job.record.diagnostics, [](const auto& old) { return old.severity == Severity::Error; });
+            if (job.record.source.name.empty()) job.record.source.name = job.asset.source;
+            job.done = true;
+        }
+        names.lose_clash(job, claim);
+        workspace_.state().put(job.platform, job.asset.name, job.record);
+        describe(job, job.record);
+        if (!job.deferred) graph_.announce(job);
+    }
+}
+
+void Conclusions::describe(Job& job, const Record& record) const {
+    AssetReport& report = job.report;
+    const bool was_stale = job.verdict && !job.verdict->is_fresh();
+    report.name = job.asset.name;
+    report.platform = job.platform;
+    report.failed_before = was_stale && job.verdict->kind == Verdict::Kind::FailedBefore;
+    report.diagnostics = record.diagnostics;
+    report.products.clear();
+    if (job.publishes) {
+        for (const Product& product : record.products) report.products.push_back(product.name);
+    }
+
+    if (record.failed || (options_.warnings_are_errors && !record.diagnostics.empty())) {
+        report.status = Status::Failed;
+        if (report.reason.empty()) report.reason = record.failed ? "another asset changed" : "it has warnings";
+    } else {
+        report.status = job.ran ? Status::Built : was_stale && job.publishes ? Status::Cached : Status::Fresh;
+    }
+    if (was_stale) report.reason = job.verdict->reason;
+    if (!options_.warnings_are_errors) return;
+    for (Diagnostic& diagnostic : report.diagnostics) diagnostic.severity = Severity::Error;
+}
+
+} // namespace smelt::engine
