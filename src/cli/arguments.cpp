@@ -139,8 +139,19 @@ private:
             throw unknown_name("command", extras.front(), names);
         }
         const std::string command = chosen.empty() ? "" : chosen.front()->get_name() + ' ';
-        throw Error(extras.empty() ? error.what() : "unexpected '" + extras.front() + "'",
-                    "see `smelt " + command + "--help`");
+        const std::string see_help = "see `smelt " + command + "--help`";
+        if (extras.empty()) throw Error(error.what(), see_help);
+        const std::string guess = nearest_flag(chosen.empty() ? app_ : *chosen.front(), extras.front());
+        throw Error("unexpected '" + extras.front() + "'", guess.empty() ? see_help : guess);
+    }
+
+    static std::string nearest_flag(const CLI::App& command, const std::string& word) {
+        if (!word.starts_with("--")) return "";
+        std::vector<std::string> flags;
+        for (const CLI::Option* option : command.get_options()) {
+            for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
+        }
+        return did_you_mean(word.substr(0, word.find('=')), flags);
     }
 
     CLI::App app_{"Smelt turns a folder of source art into game-ready data.", "smelt"};

@@ -66,15 +66,14 @@ int run_build(Invocation& invocation) {
     invocation.status_on_error = exit_failed;
 
     const os::InterruptTrap trap;
-    const engine::Report report = build_in_view(project, std::move(options));
+    engine::Report report = build_in_view(project, std::move(options));
 
     bool failed = report.count(Status::Failed) > 0;
-    for (const auto& diagnostics : {project.inventory.diagnostics, report.diagnostics}) {
-        for (Diagnostic diagnostic : diagnostics) {
-            if (arguments.werror) diagnostic.severity = Severity::Error;
-            failed |= diagnostic.severity == Severity::Error;
-            console.report(diagnostic);
-        }
+    std::ranges::copy(project.inventory.diagnostics, std::back_inserter(report.diagnostics));
+    for (Diagnostic& diagnostic : report.diagnostics) {
+        if (arguments.werror) diagnostic.severity = Severity::Error;
+        failed |= diagnostic.severity == Severity::Error;
+        console.report(diagnostic);
     }
     if (arguments.verbose || arguments.dry_run) {
         for (const std::string& product : report.removed) {
@@ -85,7 +84,8 @@ int run_build(Invocation& invocation) {
     summarize(console, report, arguments.dry_run,
               std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     if (arguments.json) print_json(to_json(report));
-    return report.interrupted ? exit_by_signal + os::interrupt_signal() : failed ? exit_failed : exit_success;
+    if (report.interrupted) return exit_by_signal + os::interrupt_signal();
+    return failed ? exit_failed : exit_success;
 }
 
 int run_clean(Invocation& invocation) {

@@ -7,6 +7,7 @@
 #include "os/folders.hpp"
 
 #include <algorithm>
+#include <cstdio>
 
 namespace smelt::cli {
 
@@ -27,12 +28,15 @@ int run(std::span<const std::string> words) {
         console.set_quiet(arguments.quiet);
         if (!arguments.folder.empty()) os::set_working_folder(arguments.folder);
         const ThreadLimit limit(invocation.jobs());
-        return arguments.command(invocation);
+        const int status = arguments.command(invocation);
+        // Otherwise a full disk would leave a script with half a report and a status of success.
+        if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw Error("can't write to standard output");
+        return status;
     } catch (const std::exception&) {
         const Diagnostic failure = current_failure();
         console.report(failure);
-        if (arguments.json) print_json({{"error", to_json(failure)}});
-        return invocation.status_on_error;
+        if (arguments.json && !std::ferror(stdout)) print_json({{"error", to_json(failure)}});
+        return std::ferror(stdout) ? exit_failed : invocation.status_on_error;
     }
 }
 

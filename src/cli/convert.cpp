@@ -22,15 +22,14 @@ const engine::Compiler& compiler_for_output(const project::Config& config, const
         if (option && std::ranges::count(option->choices, container) > 0) return compiler;
         if (option) containers.insert(containers.end(), option->choices.begin(), option->choices.end());
     }
+    if (container.empty()) throw Error("the output needs an extension", "choose from " + join(containers, ", "));
     throw unknown_name("output extension", container, containers);
 }
 
-engine::Action choose_action(const project::Config& config, const Arguments& arguments) {
+engine::Action choose_action(const project::Config& config, const Arguments& arguments, const std::string& platform) {
     const std::string container = fold_case(trim(extension_of(arguments.output), "."));
     project::Instructions given{.compiler = &compiler_for_output(config, container)};
     if (!arguments.preset.empty()) given.preset = config.preset_name(arguments.preset);
-    if (arguments.platforms.size() > 1) throw Error("convert writes one file, for one platform");
-    const std::string platform = config.platform_name(arguments.platforms.empty() ? "pc" : arguments.platforms.front());
 
     const project::Choice choice{.built_in = project::built_in_rule_for(config, arguments.input), .asset_file = &given};
     const auto overrides = project::read_overrides(config, arguments.assignments);
@@ -53,14 +52,15 @@ std::optional<Bytes> supply(const std::string& source, const engine::Request& re
 int run_convert(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     const project::Config config = project::built_in_config(compilers::built_in());
-    const engine::Action action = choose_action(config, arguments);
+    if (arguments.platforms.size() > 1) throw Error("convert writes one file, for one platform");
+    const std::string platform = config.platform_name(arguments.platforms.empty() ? "pc" : arguments.platforms.front());
+    const engine::Action action = choose_action(config, arguments, platform);
     const os::InputFile input(arguments.input);
     if (os::real_path(arguments.input) == os::real_path(arguments.output)) {
         throw Error(Place{arguments.input}, "converting it would overwrite it", "choose another output");
     }
 
-    engine::AssetReport report{.name = arguments.input, .status = engine::Status::Built, .reason = "converted"};
-    report.platform = arguments.platforms.empty() ? "pc" : arguments.platforms.front();
+    engine::AssetReport report{arguments.input, platform, engine::Status::Built, "converted"};
     try {
         std::vector<Bytes> inputs;
         inputs.push_back(input.read_all());

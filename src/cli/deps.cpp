@@ -39,8 +39,9 @@ class Users {
 public:
     explicit Users(const OpenProject& project) {
         for (const engine::Asset& asset : project.catalog().assets) {
-            for (const Use& use : uses_of(project, asset))
+            for (const Use& use : uses_of(project, asset)) {
                 users_[{use.is_asset(), fold_case(use.name)}].insert({use.how, asset.name});
+            }
         }
     }
 
@@ -97,6 +98,7 @@ int run_deps(Invocation& invocation) {
             assets.push_back(describe(asset.name, uses_of(project, asset), users.of(asset)));
         }
     }
+    if (assets.empty()) throw Error("that asset is gone", "`smelt build` removes its products");
     if (invocation.arguments.json) {
         print_json({{"assets", std::move(assets)}});
     } else {

@@ -16,8 +16,9 @@ std::string one_line(const Json& json) {
     if (json.is_string()) return json.get<std::string>();
     if (!json.is_structured()) return dump(json);
     std::vector<std::string> parts;
-    for (const auto& item : json.items())
+    for (const auto& item : json.items()) {
         parts.push_back((json.is_object() ? item.key() + ' ' : "") + one_line(item.value()));
+    }
     return join(parts, ", ");
 }
 
@@ -55,6 +56,8 @@ Json to_json(const engine::Report& report) {
                           {"products", asset.products},
                           {"diagnostics", to_json(asset.diagnostics)}});
     }
+    if (!report.diagnostics.empty()) json["diagnostics"] = to_json(report.diagnostics);
+    if (report.interrupted) json["interrupted"] = true;
     return json;
 }
 

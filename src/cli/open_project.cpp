@@ -69,21 +69,25 @@ OpenProject::OpenProject(Invocation& from, Access access)
 }
 
 std::string OpenProject::locate(const std::string& path) const {
+    // As a script's unset variable gives it, this must not pass for "everything".
+    if (path.empty()) throw Error("a path is empty");
     std::string absolute = normal_path(join_path(started_in, path));
     absolute = os::find_file("", absolute).value_or(os::find_folder("", absolute).value_or(absolute));
-    // Links below the source folder are part of assets' names, so only those on the way to it are followed.
+    const std::string real = os::real_path(absolute);
     const std::string real_source = os::real_path(config.source);
+    if (is_within(real_source, real) || is_within(os::working_folder(), real)) return config.source;
+    // Links below the source folder are part of assets' names, so only those on the way to it are followed.
     for (std::string_view start = absolute; start != "/"; start = folder_of(start)) {
-        if (os::real_path(std::string(start)) == real_source)
+        if (os::real_path(std::string(start)) == real_source) {
             return join_path(config.source, *relative_to(absolute, start));
+        }
     }
-    return relative_to(os::real_path(absolute), os::working_folder()).value_or(absolute);
+    return relative_to(real, os::working_folder()).value_or(absolute);
 }
 
 engine::Selection OpenProject::select(const std::string& path) const {
     const std::string located = locate(path);
     engine::Selection as_file{.sources = {located}};
-    if (located.empty()) as_file.names = {""};
     if (const auto name = relative_to(located, config.source)) {
         as_file.names = {fold_case(extension_of(*name)) == ".asset" ? std::string(without_extension(*name)) : *name};
     }
@@ -91,12 +95,17 @@ engine::Selection OpenProject::select(const std::string& path) const {
 
     const std::string name = normal_path(path);
     if (engine::Selection as_name{.names = {name}}; !name.empty() && matches_anything(as_name)) return as_name;
-    const auto exists = [](const std::string& file) { return os::stamp_of(file) || os::is_folder(file); };
-    if (exists(located)) {
-        throw Error(fmt::format("no asset is made from '{}'", path), "`smelt status --unmatched` lists such files");
+    const auto among_sources = relative_to(located, config.source);
+    if (os::stamp_of(located) || os::is_folder(located)) {
+        throw Error(fmt::format("no asset is made from '{}'", path),
+                    among_sources ? "`smelt status --unmatched` lists the files that no rule matches"
+                                  : fmt::format("sources are in '{}'", config.source));
     }
     // Last comes a name in another letter case; failing that, the index suggests the nearest.
-    const std::string wanted = relative_to(located, config.source).value_or(name);
+    const std::string wanted = among_sources.value_or(name);
+    if (const auto folder = os::find_folder(config.source, wanted)) {
+        if (engine::Selection as_folder{.names = {*folder}}; matches_anything(as_folder)) return as_folder;
+    }
     return {.names = {catalog().assets[engine::AssetIndex(catalog()).find(wanted)].name}};
 }
 
@@ -114,8 +123,11 @@ bool OpenProject::matches_anything(const engine::Selection& selection) const {
     const auto is_selected = [&](const engine::Asset& asset) { return selection.includes(asset.name, asset.source); };
     if (std::ranges::any_of(catalog().assets, is_selected)) return true;
     return std::ranges::any_of(workspace.state().platforms(), [&](const std::string& platform) {
-        return std::ranges::any_of(workspace.state().table(platform).names(),
-                                   [&](std::string_view name) { return selection.includes(name, "/"); });
+        const engine::RecordTable& table = workspace.state().table(platform);
+        engine::Record record;
+        return std::ranges::any_of(table.names(), [&](std::string_view name) {
+            return table.find(name, record) && selection.includes(name, record.source.name);
+        });
     });
 }
 

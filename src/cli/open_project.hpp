@@ -21,7 +21,8 @@ public:
     /// What all the command line's paths select.
     engine::Selection select() const;
 
-    /// A path from the command line as seen from the root, in the disk's spelling.
+    /// A path from the command line as seen from the root, in the disk's spelling. A folder that holds the
+    /// root or the sources stands for the source folder.
     std::string locate(const std::string& path) const;
 
     engine::BuildOptions build_options(engine::Selection selection) const;

@@ -112,8 +112,9 @@ int run_options(Invocation& invocation) {
         fmt::print("# Settings\n\nEvery type of asset, with its settings and built-in presets. "
                    "`smelt options --markdown` writes this page.\n");
     }
-    for (const engine::Compiler& compiler : chosen)
+    for (const engine::Compiler& compiler : chosen) {
         (arguments.markdown ? print_markdown : print_text)(compiler, config);
+    }
     return exit_success;
 }
 

@@ -26,6 +26,12 @@ std::string_view tail(std::string_view text, std::size_t bytes) {
     return text;
 }
 
+std::string repeated(std::string_view text, int times) {
+    std::string all;
+    for (int i = 0; i < times; ++i) all += text;
+    return all;
+}
+
 } // namespace
 
 ProgressView::~ProgressView() {
@@ -83,10 +89,9 @@ void ProgressView::draw() {
     if (room < 0) return;
     const int columns = std::min(bar_columns, room);
     const int filled = std::clamp(static_cast<int>(std::lround(progress_.fraction * columns)), 0, columns);
-    std::string done, to_do;
-    for (int i = 0; i < columns; ++i) i < filled ? done += "█" : to_do += "░";
     if (room > columns + 2) text += fmt::format("  {}", tail(last_name_, room - columns - 2));
-    console_.show_status(console_.paint(done, Color::Green) + console_.paint(to_do, Color::Faint) + text);
+    console_.show_status(console_.paint(repeated("█", filled), Color::Green) +
+                         console_.paint(repeated("░", columns - filled), Color::Faint) + text);
 }
 
 std::string describe_duration(double seconds) {

@@ -5,6 +5,7 @@
 #include "cli/json.hpp"
 #include "cli/open_project.hpp"
 #include "cli/progress.hpp"
+#include "os/folders.hpp"
 
 #include <fmt/core.h>
 
@@ -54,7 +55,10 @@ const std::string& type_of(const OpenProject& project, const Forecast& one) {
 
 int list_unmatched(const OpenProject& project) {
     engine::Selection selection;
-    for (const auto& path : project.invocation.arguments.paths) selection.sources.push_back(project.locate(path));
+    for (const std::string& path : project.invocation.arguments.paths) {
+        const std::string& located = selection.sources.emplace_back(project.locate(path));
+        if (!os::stamp_of(located) && !os::is_folder(located)) throw Error(fmt::format("there is no '{}'", path));
+    }
     std::vector<std::string> files;
     for (const std::string& name : project.inventory.unmatched) {
         if (selection.includes(name, join_path(project.config.source, name))) files.push_back(name);
@@ -94,10 +98,8 @@ Json explain(const OpenProject& project, const Forecast& one, const engine::Reco
         settings[option.name] = {{"value", to_json(resolved.settings.at(option.name))},
                                  {"from", describe_origin(setting.origin, setting.place)}};
     }
-    std::vector<std::string> products = report.products;
-    if (fresh) products.clear();
-    for (const engine::Product& product : fresh ? last.products : std::vector<engine::Product>())
-        products.push_back(product.name);
+    std::vector<std::string> last_products;
+    std::ranges::transform(last.products, std::back_inserter(last_products), &engine::Product::name);
 
     return {{"name", report.name},
             {"platform", report.platform},
@@ -107,7 +109,7 @@ Json explain(const OpenProject& project, const Forecast& one, const engine::Reco
             {"made_by", describe_choice(choice)},
             {"state", one.state()},
             {"reason", fresh ? last.reason : report.reason},
-            {"products", products},
+            {"products", fresh ? last_products : report.products},
             {"notes", fresh ? last.notes : std::vector<std::string>()},
             {"diagnostics", to_json(report.failed_before || fresh ? last.diagnostics : report.diagnostics)},
             {"settings", settings}};

@@ -130,11 +130,9 @@ void read_folders(Config& config, const TomlNode& document) {
         throw Error(source->place, fmt::format("there is no folder '{}'", source->text()));
     }
     if (is_within(real(config.source), real(config.output))) {
-        throw Error((output   ? output
-                     : source ? source
-                              : &document)
-                        ->place,
-                    "the source folder is inside the output folder", "give products a folder of their own");
+        const TomlNode* culprit = output ? output : source;
+        throw Error(culprit ? culprit->place : document.place, "the source folder is inside the output folder",
+                    "give products a folder of their own");
     }
 }
 

@@ -18,7 +18,7 @@ struct Setting {
     Place place;
     /// For people: "preset 'foliage'", "rule".
     std::string origin;
-    /// From the command line, where the option's type decides how the text is read.
+    /// From the command line or a capture, where the option's type decides how the text is read.
     bool unparsed = false;
 };
 
@@ -52,9 +52,8 @@ struct Rule : Instructions {
     /// The asset's name, relative to the rule's folder, if not the file's own.
     std::string name;
     bool continues = false;
-    /// Some text in it has a `$1`, so it is read anew for each file.
-    bool uses_captures = false;
-    std::shared_ptr<const struct TomlNode> definition;
+    /// The rule as written, if some text in it has a `$1`: it is then read anew for each file.
+    std::shared_ptr<const struct TomlNode> with_captures;
 };
 
 struct RuleFile {

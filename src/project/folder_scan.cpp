@@ -124,8 +124,9 @@ struct FolderScanner::Pass {
         if (entry.is_link) real = os::real_path(real);
         if (std::ranges::count(scanner.excluded_, real) > 0) return;
         for (const Folder* at = &folder; at; at = at->parent) {
-            if (at->real_path == real)
+            if (at->real_path == real) {
                 return warn(join_path(path, entry.name), "passed over, because it leads in a loop");
+            }
         }
         folder.children.push_back({&folder, join_path(folder.name, entry.name), std::move(real)});
     }
@@ -145,8 +146,9 @@ struct FolderScanner::Pass {
             throw error.at(file->place);
         }
         const Choice choice{.built_in = built_in_rule_for(config, source), .asset_file = file};
+        if (file->ignore) return;
         if (!choice.compiler()) throw Error(file->place, "this asset needs a `type`");
-        if (!file->ignore) add_named_asset(join_path(folder.name, stem), std::move(source), choice);
+        add_named_asset(join_path(folder.name, stem), std::move(source), choice);
     }
 
     const AssetFile* sidecar_of(const std::string& file_name) {
@@ -192,8 +194,9 @@ struct FolderScanner::Pass {
             file->patterns.match(relative, matches);
             return std::ranges::all_of(matches, [&](int position) {
                 const Rule* rule = &file->rules[position];
-                if (rule->uses_captures)
+                if (rule->with_captures) {
                     rule = keep(expand_rule(config, *rule, file->patterns.captures(position, relative)));
+                }
                 matched |= rule->ignore;
                 if (!rule->ignore) add(rule, file->folder);
                 return rule->continues && !rule->ignore;

@@ -75,6 +75,30 @@ std::string regex_for_globs(const TomlNode& match) {
     return join(regexes, "|");
 }
 
+void refuse_missing_groups(const TomlNode& table, int groups, bool is_glob) {
+    for_each_text(table, [&](const TomlNode& node, const std::string& text) {
+        const auto highest = highest_capture(text);
+        if (!highest || node.key == "match") return;
+        if (is_glob) throw Error(node.place, fmt::format("there is no ${}", *highest), "only a `regex` captures");
+        if (*highest <= groups) return;
+        throw Error(node.place, fmt::format("there is no ${}: the regex has {}", *highest, count_of(groups, "group")));
+    });
+}
+
+bool is_setting(const Config& config, std::string_view key) {
+    return std::ranges::any_of(config.compilers, [&](const auto& one) { return find_option(one.options, key); });
+}
+
+bool is_right_but_for_quotes(const Option& option, const Value& value) {
+    const auto* text = std::get_if<std::string>(&value);
+    if (!text) return false;
+    try {
+        return !std::holds_alternative<std::string>(option.parse(*text));
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 } // namespace
 
 const TomlNode* find_key(const TomlNode& table, std::string_view key) {
@@ -91,6 +115,10 @@ Value accept_setting(const Option& option, const Setting& setting) {
     try {
         return setting.unparsed ? option.parse(std::get<std::string>(setting.value)) : option.accept(setting.value);
     } catch (const Error& error) {
+        if (is_right_but_for_quotes(option, setting.value)) {
+            throw Error(setting.place, fmt::format("{} can't be {}", option.name, to_string(setting.value)),
+                        "write it without quotes");
+        }
         throw error.at(setting.place);
     }
 }
@@ -101,8 +129,8 @@ void check_setting(const Config& config, const Setting& setting, const engine::C
     for (const engine::Compiler& candidate : compiler ? std::span(compiler, 1) : config.compilers) {
         for (const Option& option : candidate.options) {
             reserved.push_back(option.name);
+            if (option.name != setting.key) continue;
             try {
-                if (option.name != setting.key) continue;
                 accept_setting(option, setting);
                 return;
             } catch (const Error& error) {
@@ -122,9 +150,10 @@ Layer read_settings(const Config& config, std::span<const TomlNode> table, std::
     Layer layer;
     reserved.emplace_back("platform");
     const auto add = [&](const TomlNode& node, const std::string& platform) {
-        layer.push_back({platform, node.key, node.held, node.place, origin});
+        const bool is_table = node.kind != TomlNode::Kind::Value;
+        if (is_table && is_setting(config, node.key)) throw Error(node.place, "'" + node.key + "' can't be a table");
+        layer.push_back({platform, node.key, node.held, node.place, origin, node.captured});
         check_setting(config, layer.back(), compiler, platform.empty() ? reserved : std::vector<std::string>());
-        node.value();
     };
     for (const TomlNode& node : table) {
         if (std::ranges::count(reserved, node.key) == 0) add(node, "");
@@ -149,21 +178,18 @@ void read_rules(const Config& config, const TomlNode& tables, const std::string&
         const int groups = at_place_of(match ? *match : *regex, [&] {
             return file.patterns.add(match ? regex_for_globs(*match) : regex->text());
         });
-        rule.uses_captures = regex && has_captures(table);
-        if (!rule.uses_captures) continue;
-        rule.definition = std::make_shared<TomlNode>(table);
-        for_each_text(table, [&](const TomlNode& node, const std::string& text) {
-            if (highest_capture(text).value_or(0) <= groups) return;
-            throw Error(node.place, fmt::format("there is no ${}: the regex has {}", *highest_capture(text),
-                                                count_of(groups, "group")));
-        });
+        refuse_missing_groups(table, groups, match != nullptr);
+        if (regex && has_captures(table)) rule.with_captures = std::make_shared<TomlNode>(table);
     }
     at_place_of(tables, [&] { file.patterns.seal(); });
 }
 
 Rule expand_rule(const Config& config, const Rule& rule, std::span<const std::string> captures) {
-    TomlNode table = *rule.definition;
-    for_each_text(table, [&](TomlNode&, std::string& text) { text = expand_captures(text, captures); });
+    TomlNode table = *rule.with_captures;
+    for_each_text(table, [&](TomlNode& node, std::string& text) {
+        node.captured = highest_capture(text) && std::holds_alternative<std::string>(node.held);
+        text = expand_captures(text, captures);
+    });
     try {
         return read_rule(config, table, "rule");
     } catch (const Error& error) {

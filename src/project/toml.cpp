@@ -58,8 +58,9 @@ TomlNode convert(const toml::node& from, std::string key, Place place) {
         std::ranges::stable_sort(node.children, {}, [](const TomlNode& child) { return child.place.line; });
     } else if (from.is_array_of_tables()) {
         node.kind = TomlNode::Kind::Tables;
-        for (const toml::node& item : *from.as_array())
+        for (const toml::node& item : *from.as_array()) {
             node.children.push_back(convert(item, node.key, at(item.source())));
+        }
     } else {
         node.kind = TomlNode::Kind::Value;
         node.held = convert_value(from, node);
@@ -67,12 +68,14 @@ TomlNode convert(const toml::node& from, std::string key, Place place) {
     return node;
 }
 
-} // namespace
-
-const Value& TomlNode::value() const {
-    if (kind != Kind::Value) refuse(*this, "a value, not a table");
-    return held;
+/// The parser's messages begin "Error while parsing", which would follow our own "error:".
+std::string reworded(std::string_view description) {
+    constexpr std::string_view opening = "Error while parsing ";
+    if (description.starts_with(opening)) description.remove_prefix(opening.size());
+    return fmt::format("bad TOML in {}", description);
 }
+
+} // namespace
 
 bool TomlNode::flag() const {
     return held_as<bool>(*this, "true or false");
@@ -87,7 +90,9 @@ double TomlNode::positive_number() const {
 }
 
 const std::string& TomlNode::text() const {
-    return held_as<std::string>(*this, "a text in quotes");
+    const auto& text = held_as<std::string>(*this, "a text in quotes");
+    if (text.empty()) throw Error(place, fmt::format("'{}' is empty", key), "give it a value, or leave it out");
+    return text;
 }
 
 std::vector<std::string> TomlNode::texts() const {
@@ -109,8 +114,9 @@ TomlNode parse_toml(std::string_view text, const std::string& file) {
     int number = 0;
     for (const auto line : split(text, '\n')) {
         const Place place{file, ++number};
-        if (!is_utf8(line) || line.find('\0') != line.npos)
+        if (!is_utf8(line) || line.find('\0') != line.npos) {
             throw Error(place, "this isn't UTF-8 text", "save it as UTF-8");
+        }
         if (std::ranges::count(line.substr(0, line.find_first_of("=#")), '.') > most_dots_in_a_key) {
             throw Error(place, fmt::format("a key has more than {} parts", most_dots_in_a_key));
         }
@@ -118,9 +124,7 @@ TomlNode parse_toml(std::string_view text, const std::string& file) {
     try {
         return convert(toml::parse(text), "", {file});
     } catch (const toml::parse_error& error) {
-        std::string problem(error.description());
-        problem.replace(0, 1, fold_case(problem.substr(0, 1)));
-        throw Error(Place{file, static_cast<int>(error.source().begin.line)}, problem);
+        throw Error(Place{file, static_cast<int>(error.source().begin.line)}, reworded(error.description()));
     }
 }
 

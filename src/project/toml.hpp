@@ -3,7 +3,6 @@
 #include "base/error.hpp"
 #include "base/settings.hpp"
 
-#include <optional>
 #include <span>
 
 namespace smelt::project {
@@ -18,10 +17,12 @@ struct TomlNode {
     smelt::Value held;
     /// A table's keys, or an array's tables, in the file's order.
     std::vector<TomlNode> children;
+    /// Its text was put together from a file's name, so it may stand for a number or a flag.
+    bool captured = false;
 
-    const smelt::Value& value() const;
     bool flag() const;
     double positive_number() const;
+    /// Never empty.
     const std::string& text() const;
     std::vector<std::string> texts() const;
     std::span<const TomlNode> table() const;
