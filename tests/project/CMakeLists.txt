@@ -1,0 +1,1 @@
+smelt_test(project smelt_project smelt_compilers)
