@@ -72,7 +72,7 @@ std::string glob_to_regex(std::string_view glob) {
             regex += ')';
             --open_braces;
         } else {
-            regex += RE2::QuoteMeta({rest.data(), 1});
+            regex += RE2::QuoteMeta(rest.substr(0, 1));
             rest.remove_prefix(1);
         }
     }

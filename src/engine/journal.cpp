@@ -38,7 +38,7 @@ void Journal::recover() {
     for (std::size_t i = 0; i + texts_per_product < texts.size(); i += texts_per_product) {
         const std::string platform(texts[i]), product(texts[i + 1]);
         const std::string_view asset = texts[i + 2], source = texts[i + 3];
-        const std::string path = platform + '/' + product;
+        const std::string path = join_path(platform, product);
         if (!stays_inside(path) || !os::stamp_of(join_path(folder_, path))) continue;
 
         const auto [entry, is_new] = recovered.try_emplace({platform, asset});
@@ -76,9 +76,7 @@ void Journal::settle() {
         Bytes bytes = to_bytes(header);
         Record record;
         for (const std::string& platform : state_.platforms()) {
-            auto names = state_.table(platform).names();
-            std::ranges::sort(names);
-            for (const auto name : names) {
+            for (const auto name : state_.table(platform).names()) {
                 state_.table(platform).find(name, record);
                 add_products(bytes, platform, name, record);
             }

@@ -3,6 +3,7 @@
 #include "engine/workspace.hpp"
 
 #include <set>
+#include <unordered_map>
 
 namespace smelt::engine {
 

@@ -20,31 +20,6 @@ std::string checksum(std::string_view platform, std::string_view name, std::stri
 
 } // namespace
 
-bool RecordTable::find(std::string_view name, Record& record) const {
-    const auto row = rows_.find(name);
-    if (row != rows_.end()) Deserializer(as_bytes(row->second))(record);
-    return row != rows_.end();
-}
-
-std::vector<std::string_view> RecordTable::names() const {
-    std::vector<std::string_view> names;
-    names.reserve(rows_.size());
-    for (const auto& row : rows_) names.push_back(row.first);
-    return names;
-}
-
-void RecordTable::set(std::string_view name, std::string_view bytes) {
-    const auto keep = [&](std::string_view text) {
-        auto* copy = static_cast<char*>(arena_.allocate(text.size(), 1));
-        return std::string_view(copy, text.copy(copy, text.size()));
-    };
-    if (bytes.empty()) {
-        rows_.erase(name);
-    } else {
-        rows_.insert_or_assign(keep(name), keep(bytes));
-    }
-}
-
 State::State(std::string path, std::string output_folder, bool read_only)
     : path_(std::move(path)), identity_(std::string(layout) + ' ' + std::move(output_folder)), read_only_(read_only) {
     try {
@@ -75,6 +50,7 @@ void State::load() {
         if (table == tables_.end() || table->first != row[0]) table = tables_.try_emplace(std::string(row[0])).first;
         table->second.set(row[1], row[2]);
     });
+    for (auto& entry : tables_) entry.second.sort();
     database_->run("COMMIT");
 }
 
@@ -164,6 +140,7 @@ void State::settle() {
     const std::lock_guard lock(mutex_);
     save();
     for (const auto& [platform, name, record] : changes_) tables_[platform].set(name, as_text(record));
+    for (auto& entry : tables_) entry.second.sort();
     changes_.clear();
     saved_changes_ = 0;
 }

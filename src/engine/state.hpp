@@ -2,12 +2,10 @@
 
 #include "base/settings.hpp"
 #include "engine/database.hpp"
-#include "engine/record.hpp"
+#include "engine/record_table.hpp"
 
 #include <chrono>
-#include <memory_resource>
 #include <mutex>
-#include <unordered_map>
 
 namespace smelt::engine {
 
@@ -20,24 +18,6 @@ struct PastRecipe {
     Settings settings;
 
     static auto fields(auto& self, auto& visit) { return visit(self.type, self.version, self.settings); }
-};
-
-/// One platform's records by asset name, left encoded until asked for.
-class RecordTable {
-public:
-    std::size_t size() const { return rows_.size(); }
-
-    /// Reuses `record`'s memory. Returns false if there is none.
-    bool find(std::string_view name, Record& record) const;
-    bool contains(std::string_view name) const { return rows_.contains(name); }
-    std::vector<std::string_view> names() const;
-
-private:
-    friend class State;
-    void set(std::string_view name, std::string_view bytes);
-
-    std::pmr::monotonic_buffer_resource arena_;
-    std::pmr::unordered_map<std::string_view, std::string_view> rows_{&arena_};
 };
 
 /// What earlier builds did, in SQLite. It only saves work: a state that is damaged, from another release or about

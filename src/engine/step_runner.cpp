@@ -27,6 +27,7 @@ Diagnostic placed(Diagnostic diagnostic, const Asset& asset) {
 
 std::vector<Digest> blobs_of(const Result& result) {
     std::vector<Digest> digests;
+    digests.reserve(result.products.size() + result.children.size());
     for (const Emitted& product : result.products) digests.push_back(product.digest);
     for (const Derived& child : result.children) {
         digests.insert(digests.end(), child.action.inputs.begin(), child.action.inputs.end());

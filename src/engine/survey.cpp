@@ -2,6 +2,7 @@
 
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
+#include "base/text.hpp"
 #include "engine/cost.hpp"
 #include "os/interrupt.hpp"
 
@@ -13,7 +14,10 @@ namespace {
 /// Long enough that neighbours share open folders, short enough to share out evenly.
 constexpr std::size_t assets_per_piece = 256;
 
-Orphans find_orphans(const RecordTable& table, const Catalog& catalog, const Selection& selection) {
+Orphans find_orphans(const RecordTable& table, const Catalog& catalog, Selection selection) {
+    // Whoever builds Rock.png after renaming rock.png means the old name too.
+    for (auto* paths : {&selection.sources, &selection.names})
+        std::ranges::transform(*paths, paths->begin(), fold_case);
     std::unordered_set<std::string_view> living(catalog.assets.size());
     for (const Asset& asset : catalog.assets) living.insert(asset.name);
 
@@ -22,7 +26,7 @@ Orphans find_orphans(const RecordTable& table, const Catalog& catalog, const Sel
         Record record;
         if (living.contains(name) || !table.find(name, record)) continue;
         const auto hides_it = [&](const std::string& folder) { return is_within(record.source.name, folder); };
-        if (selection.includes(name, record.source.name) &&
+        if (selection.includes(fold_case(name), fold_case(record.source.name)) &&
             std::ranges::none_of(catalog.unreadable_folders, hides_it)) {
             orphans.emplace(name, std::move(record));
         }

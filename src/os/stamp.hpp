@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-struct stat;
+struct stat; // NOLINT(readability-identifier-naming)
 
 namespace smelt::os {
 

@@ -22,8 +22,8 @@ void FakeProject::use_workers(engine::WorkerOptions worker) {
     options.make_executor = [worker] { return engine::make_worker_executor(worker); };
 }
 
-Names FakeProject::build(Names names) {
-    options.selection = {.names = std::move(names)};
+Names FakeProject::build(const Names& names) {
+    options.selection = {.names = names};
     auto workspace = engine::Workspace::for_writing(layout);
     return build_in(workspace);
 }

@@ -24,7 +24,7 @@ struct FakeProject {
     Names products() const { return folder.list("game/pc"); }
 
     /// Returns the tags of the actions that ran, sorted. With names, builds only those.
-    Names build(Names names = {});
+    Names build(const Names& names = {});
     Names dry_run();
 
     /// In the last build. An asset that it didn't report was fresh.

@@ -104,7 +104,7 @@ TEST_F(Engine, ARenameOfCaseAloneLeavesOneProduct) {
     write("Rock.txt", "tag rock");
     build();
     folder.rename("src/Rock.txt", "src/rock.txt");
-    EXPECT_THAT(build(), IsEmpty());
+    EXPECT_THAT(build({"rock.txt"}), IsEmpty());
     EXPECT_THAT(products(), ElementsAre("rock.out"));
 }
 
