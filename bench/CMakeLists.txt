@@ -2,12 +2,23 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
-add_executable(encoder_bench encoders.cpp encoders_yardstick.cpp)
-target_link_libraries(encoder_bench PRIVATE smelt_codec mesa_decoder fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb)
-
-# The yardstick gets the flags that the peers were measured with; a distribution's own build of it is slower.
-set(yardstick_flags -O3)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    list(APPEND yardstick_flags -march=x86-64-v3)
+# Speeds are multiples of stb_dxt's, so it is built as it was for the floors and goals: by Clang 14, for AVX2.
+# Other compilers make it a fifth to a third slower, which would flatter us.
+find_program(YARDSTICK_COMPILER NAMES clang++-14 NO_CACHE)
+if(NOT YARDSTICK_COMPILER)
+    return()
 endif()
-set_source_files_properties(encoders_yardstick.cpp PROPERTIES COMPILE_OPTIONS "${yardstick_flags}")
+set(flags -std=c++20 -O3 -fPIC -I${PROJECT_SOURCE_DIR}/src -isystem${stb_INCLUDE_DIRS})
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    list(APPEND flags -march=x86-64-v3)
+endif()
+set(yardstick ${CMAKE_CURRENT_SOURCE_DIR}/encoders_yardstick.cpp)
+add_custom_command(OUTPUT yardstick.o DEPENDS ${yardstick} encoders_yardstick.hpp
+                   COMMAND ${YARDSTICK_COMPILER} ${flags} -c ${yardstick} -o yardstick.o)
+
+add_executable(encoder_bench encoders.cpp ${CMAKE_CURRENT_BINARY_DIR}/yardstick.o)
+target_link_libraries(encoder_bench PRIVATE smelt_texture mesa_decoder fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb)
+
+# Never built; it gives the linter the file's flags.
+add_library(yardstick_for_lint OBJECT EXCLUDE_FROM_ALL ${yardstick})
+target_link_libraries(yardstick_for_lint PRIVATE smelt_codec PkgConfig::stb)
