@@ -61,9 +61,15 @@ std::vector<Row> all_rows() {
     return {
         {"BC7 RGB fast", Format::Bc7, Quality::Fast, rgb, {42.7, 3}, {43.0, 6}},
         {"BC7 RGB normal", Format::Bc7, Quality::Normal, rgb, {46.4, 0.5}, {47.1, 0.6}},
+        {"BC7 RGB best", Format::Bc7, Quality::Best, rgb, {47.5, 0.04}, {47.8, 0.1}},
         {"BC7 RGBA normal", Format::Bc7, Quality::Normal, rgba, {39.0, 0.3}, {39.4, 0.55}},
+        {"BC7 RGBA best", Format::Bc7, Quality::Best, rgba, {39.9, 0.03}, {40.1, 0.08}},
         {"BC1 normal", Format::Bc1, Quality::Normal, rgb, {36.3, 2}, {36.6, 4.6}},
+        {"BC1 best", Format::Bc1, Quality::Best, rgb, {36.9, 0.1}, {37.1, 0.3}},
         {"BC5 normal", Format::Bc5, Quality::Normal, rg, {47.6, 3}, {47.8, 7}},
+        {"BC5 best", Format::Bc5, Quality::Best, rg, {48.6, 0.1}, {49.0, 0.4}},
+        {"ETC2 RGB normal", Format::Etc2, Quality::Normal, rgb, {36.3, 0.15}, {36.8, 0.5}},
+        {"ETC2 RGBA normal", Format::Etc2a, Quality::Normal, rgba, {34.5, 0.1}, {35.0, 0.4}},
     };
 }
 

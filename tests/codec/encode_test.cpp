@@ -27,9 +27,11 @@ INSTANTIATE_TEST_SUITE_P(Formats, Encode, testing::ValuesIn(block_formats), test
 TEST_P(Encode, EveryInstructionSetGivesTheSameBytes) {
     for (const Picture& picture : {patchwork(203, 150), artwork(90, 90)}) {
         for (const Quality quality : qualities) {
-            const Bytes expected = encoded(picture, GetParam(), {quality, texture::InstructionSet::Baseline});
+            const Bytes expected = encoded(picture, GetParam(),
+                                           {.quality = quality, .instruction_set = texture::InstructionSet::Baseline});
             for (const texture::InstructionSet set : texture::supported_instruction_sets()) {
-                EXPECT_TRUE(encoded(picture, GetParam(), {quality, set}) == expected) << static_cast<int>(set);
+                EXPECT_TRUE(encoded(picture, GetParam(), {.quality = quality, .instruction_set = set}) == expected)
+                    << static_cast<int>(set);
             }
         }
     }

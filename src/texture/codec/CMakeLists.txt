@@ -1,6 +1,6 @@
 pkg_check_modules(hwy REQUIRED libhwy)
 
-smelt_library(codec FOLDERS kernels PUBLIC smelt_base)
+smelt_library(codec FOLDERS bc bc6h etc kernels rdo PUBLIC smelt_base)
 
 # Highway's headers alone: its library takes milliseconds to load, and instruction_set.cpp does what we need of it.
 target_include_directories(smelt_codec SYSTEM PRIVATE ${hwy_INCLUDEDIR})

@@ -31,6 +31,9 @@ constexpr int full_level_count(Extent top) {
     return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(top.width, top.height))));
 }
 
+/// The most layers that GPUs accept.
+constexpr int max_layers = 2048;
+
 /// All that a container's header says about a texture.
 struct Layout {
     Format format = Format::Rgba8;
@@ -39,7 +42,15 @@ struct Layout {
     AlphaMode alpha = AlphaMode::Straight;
     Extent extent;
     int levels = 1;
+    /// Zero for a texture that is no array; an array may have one layer.
+    int layers = 0;
+    /// Six square faces to a layer, in the order +X, -X, +Y, -Y, +Z, -Z.
+    bool cube = false;
 
+    /// The 2D images of one level: each layer's faces in turn.
+    int slices() const { return std::max(layers, 1) * (cube ? 6 : 1); }
+
+    /// Of one slice.
     std::size_t level_size(int level) const {
         const Extent mip = mip_extent(extent, level);
         return encoded_size(format, mip.width, mip.height);

@@ -14,6 +14,8 @@ struct SourceImage {
     Image image;
     /// Of a channel in the file; a palette counts by its colours.
     int bits = 8;
+    /// The kind of file defines its values as linear light, as OpenEXR and Radiance do.
+    bool linear_light = false;
 };
 
 /// "png", "jpeg", "tiff", "bmp" or "tga", judged by content; nothing for other files.

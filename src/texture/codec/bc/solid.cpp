@@ -1,4 +1,4 @@
-#include "texture/codec/solid.hpp"
+#include "texture/codec/bc/solid.hpp"
 
 #include "texture/codec/bits.hpp"
 

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "texture/container/layout.hpp"
+#include "texture/container/metadata.hpp"
+
+#include <optional>
+
+namespace smelt::texture {
+
+enum class Container { Dds, Ktx2, Png };
+
+/// "dds", "ktx2" or "png".
+std::string_view name_of(Container container);
+
+struct ContainerOptions {
+    Container container = Container::Dds;
+    /// DDS: the header from before Direct3D 10, wherever it can describe the format and shape. It can't say sRGB.
+    bool legacy_header = false;
+    /// KTX2: the level of zstd's supercompression; zero for none.
+    int zstd_level = 0;
+};
+
+/// DDS has no ETC2 or ASTC. PNG has R8, L8, La8, Rgba8, R16 and Rgba16, where R is written as grey.
+bool can_hold(Container container, Format format);
+
+/// Writes a texture file. Encoders put their blocks straight into it, wherever the container allows.
+class TextureWriter {
+public:
+    /// The container must be able to hold the format. For PNG the layout is one level of one slice.
+    TextureWriter(const Layout& layout, const ContainerOptions& options);
+
+    /// Room for one image, `layout.level_size(level)` long.
+    std::span<std::uint8_t> image(int level, int slice);
+
+    /// The file, once every image is filled.
+    Bytes finish(const Metadata& metadata) &&;
+
+private:
+    Layout layout_;
+    ContainerOptions options_;
+    BlankFile file_;
+};
+
+/// A DDS or KTX2 file. It may refer to the bytes that it was read from.
+struct TextureFile {
+    Container container = Container::Dds;
+    Layout layout;
+    /// Only files that Smelt wrote have it.
+    std::optional<Metadata> metadata;
+    /// By level, then by slice.
+    std::vector<ByteView> images;
+    /// Holds the images that had to be inflated or converted.
+    Bytes storage;
+
+    ByteView image(int level, int slice) const { return images[level * layout.slices() + slice]; }
+};
+
+/// Whether the bytes start as a DDS or KTX2 file does.
+bool is_texture_file(ByteView file);
+
+/// Throws Error for a file that is broken, or holds a format or shape that Smelt doesn't have.
+TextureFile read_texture(ByteView file);
+
+/// The layout from the header alone, for estimates. Nothing for other or broken files; never throws.
+std::optional<Layout> peek_texture(const ReadAt& file) noexcept;
+
+/// The metadata of any file that TextureWriter made, PNG included; nothing for other files.
+std::optional<Metadata> read_metadata(ByteView file);
+
+/// The versions of the libraries that shape written files.
+std::string writer_versions();
+
+} // namespace smelt::texture
