@@ -1,6 +1,8 @@
 pkg_check_modules(hwy REQUIRED libhwy)
+find_package(astcenc REQUIRED)
 
-smelt_library(codec FOLDERS bc bc6h etc kernels rdo PUBLIC smelt_base)
+smelt_library(codec FOLDERS bc bc6h etc kernels rdo PUBLIC smelt_base PRIVATE astcenc::astcenc)
+set_property(SOURCE astc.cpp PROPERTY COMPILE_DEFINITIONS SMELT_ASTCENC_VERSION="${astcenc_VERSION}")
 
 # Highway's headers alone: its library takes milliseconds to load, and instruction_set.cpp does what we need of it.
 target_include_directories(smelt_codec SYSTEM PRIVATE ${hwy_INCLUDEDIR})
