@@ -1,0 +1,60 @@
+#pragma once
+
+#include "texture/codec/rdo/kernels.hpp"
+
+#include <vector>
+
+namespace smelt::texture::rdo {
+
+/// The heads of the blocks so far, ready to be tried on another. Blocks are numbered from the start of their run.
+class Palettes {
+public:
+    static constexpr int most_suggestions = 256;
+
+    Palettes(const ChannelWeights& weights, int blocks, int blocks_across);
+
+    struct Suggestions {
+        std::array<const Palette*, most_suggestions> palettes;
+        /// The last block to use each.
+        std::array<int, most_suggestions> sources;
+        int count = 0;
+    };
+
+    /// Distinct palettes that may suit the next block: that of `favourite`, those of its neighbours, and those of
+    /// blocks that were of the same `kind`.
+    void suggest(int kind, int favourite, Suggestions& out);
+
+    /// Notes the next block's head.
+    void append(const Lines& lines, int kind);
+
+    /// Passes over the next block.
+    void skip() { slot_of_block_.push_back(slot_of_block_.empty() ? 0 : slot_of_block_.back()); }
+
+    /// Sorts blocks by mean colour and contrast.
+    static int kind_of(const std::array<int, 4>& sums, float variance);
+
+private:
+    static constexpr int kind_count = 4096;
+    static constexpr int kind_capacity = 64;
+
+    struct Use {
+        int last_block = -1;
+        int suggested_for = -1;
+    };
+
+    struct Kind {
+        std::array<std::uint16_t, kind_capacity> slots;
+        int count = 0;
+    };
+
+    ChannelWeights weights_;
+    int blocks_across_;
+    std::vector<Palette> palettes_;
+    std::vector<Use> uses_;
+    std::size_t added_ = 0;
+    std::vector<std::uint16_t> slot_of_block_;
+    std::vector<std::uint16_t> slot_of_hash_;
+    std::vector<Kind> kinds_;
+};
+
+} // namespace smelt::texture::rdo
