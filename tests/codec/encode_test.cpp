@@ -80,14 +80,17 @@ TEST_P(Encode, EverySmallSizeKeepsItsTexelsInPlace) {
 }
 
 TEST_P(Encode, SolidBlocksAreAsExactAsTheFormatAllows) {
-    const Picture picture =
-        paint(4 * 256, 4, [](int x, int) { return Rgba{x / 4, 255 - x / 4, x / 4 * 7 % 256, x / 4 * 3 % 256}; });
-    const int allowed = GetParam() == Format::Bc1 || GetParam() == Format::Bc3 ? 1 : 0;
-    EXPECT_LE(largest_difference(picture.pixels, round_trip(picture, GetParam()), channels_of(GetParam())), allowed);
+    const Format format = GetParam();
+    const Picture picture = paint(4 * 256, 4, [&](int x, int) {
+        const int alpha = format == Format::Bc1a ? 255 : format == Format::Bc2 ? x / 4 % 16 * 17 : x / 4 * 3 % 256;
+        return Rgba{x / 4, 255 - x / 4, x / 4 * 7 % 256, alpha};
+    });
+    const int allowed = format == Format::Bc4 || format == Format::Bc5 || format == Format::Bc7 ? 0 : 1;
+    EXPECT_LE(largest_difference(picture.pixels, round_trip(picture, format), channels_of(format)), allowed);
 }
 
 TEST_P(Encode, NormalIsNoWorseThanFast) {
-    const Picture picture = patchwork(128, 128);
+    const Picture picture = GetParam() == Format::Bc1a ? made_opaque(patchwork(128, 128)) : patchwork(128, 128);
     EXPECT_GE(psnr_of(picture, GetParam(), Quality::Normal), psnr_of(picture, GetParam(), Quality::Fast));
 }
 
@@ -104,6 +107,8 @@ TEST(EncodeQuality, StaysAboveItsBounds) {
              {Format::Bc1, Quality::Normal, {34.7, 34.7, 16.5, 13.5}},
              {Format::Bc3, Quality::Normal, {35.8, 35.7, 17.8, 14.7}},
              {Format::Bc4, Quality::Normal, {40.8, 40.8, 37.3, 30.1}},
+             {Format::Bc4s, Quality::Normal, {40.7, 40.7, 37.2, 30.0}},
+             {Format::Bc5s, Quality::Normal, {41.3, 41.3, 37.1, 29.9}},
              {Format::Bc5, Quality::Normal, {41.4, 41.4, 37.2, 30.0}},
              {Format::Bc7, Quality::Fast, {39.9, 37.5, 19.8, 15.3}},
              {Format::Bc7, Quality::Normal, {46.0, 41.1, 19.8, 15.4}},

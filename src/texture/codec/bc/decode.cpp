@@ -1,164 +1,152 @@
 #include "texture/codec/codecs.hpp"
 
-#include "texture/codec/bc7_format.hpp"
+#include "base/parallel.hpp"
+#include "texture/codec/bc/decode_bc7.hpp"
 #include "texture/codec/bits.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cassert>
+#include <cstring>
 
 namespace smelt::texture {
 namespace {
 
-using Texel = std::array<int, 4>;
-using Block = std::array<Texel, 16>;
+constexpr std::size_t blocks_per_task = 8192;
 
-/// Reads fields from the lowest bit of the first byte up.
-class BitReader {
-public:
-    explicit BitReader(ByteView bytes) : bytes_(bytes) {}
+constexpr std::uint32_t opaque_black = 0xff000000;
 
-    int take(int width) {
-        int value = 0;
-        for (int bit = 0; bit < width; ++bit, ++position_) value |= (bytes_[position_ / 8] >> position_ % 8 & 1) << bit;
-        return value;
-    }
+/// Half of a 16-byte block, or all of an 8-byte one.
+std::uint64_t word_at(const std::uint8_t* bytes) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+}
 
-private:
-    ByteView bytes_;
-    int position_ = 0;
-};
+/// Adds to each texel its entry of the palette.
+template <int IndexBits>
+void paint(const std::array<std::uint32_t, 1 << IndexBits>& palette, std::uint64_t indices, DecodedBlock& block) {
+#pragma GCC unroll 16
+    for (int i = 0; i < 16; ++i) block[i] |= palette[indices >> IndexBits * i & (palette.size() - 1)];
+}
 
 /// The value `step` of `steps` along the way from `from` to `to`, rounded.
-int mix(int from, int to, int step, int steps) {
+constexpr std::uint32_t mix(std::uint32_t from, std::uint32_t to, int step, int steps) {
     return (from * (steps - step) + to * step + steps / 2) / steps;
 }
 
-Texel mix(const Texel& from, const Texel& to, int step, int steps) {
-    Texel mixed;
-    for (int c = 0; c < 4; ++c) mixed[c] = mix(from[c], to[c], step, steps);
-    return mixed;
+std::array<int, 3> from_565(int colour) {
+    return {expand_to_byte(colour >> 11, 5), expand_to_byte(colour >> 5 & 63, 6), expand_to_byte(colour & 31, 5)};
 }
 
-Texel from_565(int colour) {
-    return {expand_to_byte(colour >> 11, 5), expand_to_byte(colour >> 5 & 63, 6), expand_to_byte(colour & 31, 5), 255};
-}
-
-/// In BC1 alone, endpoints in rising order mean three colours and transparent black.
-void read_colours(BitReader& bits, Format format, Block& block) {
-    const int first = bits.take(16);
-    const int second = bits.take(16);
-    std::array<Texel, 4> palette{from_565(first), from_565(second)};
-    if (format == Format::Bc1 && first <= second) {
-        palette[2] = mix(palette[0], palette[1], 1, 2);
-    } else {
-        palette[2] = mix(palette[0], palette[1], 1, 3);
-        palette[3] = mix(palette[0], palette[1], 2, 3);
+/// A block that stands `Alone` holds alpha too, and there ends in rising order mean three colours and transparency.
+template <bool Alone>
+void read_colours(std::uint64_t word, DecodedBlock& block) {
+    const auto first = static_cast<std::uint16_t>(word);
+    const auto second = static_cast<std::uint16_t>(word >> 16);
+    const bool three_colours = Alone && first <= second;
+    const std::array<int, 3> from = from_565(first);
+    const std::array<int, 3> to = from_565(second);
+    std::array<std::uint32_t, 4> palette;
+    palette.fill(Alone ? opaque_black : 0);
+    for (int c = 0; c < 3; ++c) {
+        palette[0] |= from[c] << 8 * c;
+        palette[1] |= to[c] << 8 * c;
+        palette[2] |= (three_colours ? mix(from[c], to[c], 1, 2) : mix(from[c], to[c], 1, 3)) << 8 * c;
+        palette[3] |= mix(from[c], to[c], 2, 3) << 8 * c;
     }
-    for (Texel& texel : block) {
-        std::copy_n(palette[bits.take(2)].begin(), format == Format::Bc1 ? 4 : 3, texel.begin());
-    }
+    if (three_colours) palette[3] = 0;
+    paint<2>(palette, word >> 32, block);
 }
 
-/// Endpoints in rising order mean six levels, then 0 and 255.
-void read_channel(BitReader& bits, int channel, Block& block) {
-    std::array<int, 8> palette{bits.take(8), bits.take(8), 0, 0, 0, 0, 0, 255};
-    const int steps = palette[0] > palette[1] ? 7 : 5;
-    for (int step = 1; step < steps; ++step) palette[step + 1] = mix(palette[0], palette[1], step, steps);
-    for (Texel& texel : block) texel[channel] = palette[bits.take(3)];
+/// The levels between two ends that run from 0 to `Top`, stretched to bytes.
+template <int Steps, int Top>
+std::array<std::uint32_t, 8> channel_palette(int from, int to) {
+    const auto level = [&](int step) { return mix(0, 255, from * (Steps - step) + to * step, Steps * Top); };
+    std::array<std::uint32_t, 8> palette{level(0), level(Steps), 0, 0, 0, 0, 0, 255};
+    for (int step = 1; step < Steps; ++step) palette[step + 1] = level(step);
+    return palette;
 }
 
-/// Two for each subset.
-std::array<Texel, 6> read_bc7_endpoints(BitReader& bits, const bc7::Mode& mode) {
-    const Texel widths{mode.colour_bits, mode.colour_bits, mode.colour_bits, mode.alpha_bits};
-    std::array<Texel, 6> ends{};
-    for (int c = 0; c < 4; ++c) {
-        for (int end = 0; end < 2 * mode.subsets; ++end) ends[end][c] = bits.take(widths[c]);
-    }
-    const int p_width = mode.p_bits == bc7::PBits::None ? 0 : 1;
-    int p_bit = 0;
-    for (int end = 0; end < 2 * mode.subsets; ++end) {
-        if (end % 2 == 0 || mode.p_bits == bc7::PBits::PerEndpoint) p_bit = bits.take(p_width);
-        for (int c = 0; c < 4; ++c) {
-            ends[end][c] = widths[c] ? expand_to_byte(ends[end][c] << p_width | p_bit, widths[c] + p_width) : 255;
-        }
-    }
-    return ends;
+/// Ends in rising order mean six levels, then the least and the greatest value.
+template <bool Signed>
+void read_channel(std::uint64_t word, int channel, DecodedBlock& block) {
+    // Signed ends run from -127, which -128 also stands for.
+    constexpr int top = Signed ? 254 : 255;
+    const int first = Signed ? static_cast<std::int8_t>(word) + 127 : static_cast<std::uint8_t>(word);
+    const int second = Signed ? static_cast<std::int8_t>(word >> 8) + 127 : static_cast<std::uint8_t>(word >> 8);
+    const int from = std::max(first, 0);
+    const int to = std::max(second, 0);
+    auto palette = first > second ? channel_palette<7, top>(from, to) : channel_palette<5, top>(from, to);
+    for (std::uint32_t& level : palette) level <<= 8 * channel;
+    paint<3>(palette, word >> 16, block);
 }
 
-int bc7_subset(int subsets, int partition, int texel) {
-    if (subsets == 3) return static_cast<int>(bc7::three_subsets[partition] >> 2 * texel & 3);
-    return subsets == 2 ? bc7::two_subsets[partition] >> texel & 1 : 0;
-}
-
-bool is_bc7_anchor(int subsets, int partition, int texel) {
-    if (texel == 0) return true;
-    if (subsets == 2) return texel == bc7::second_of_two_anchors[partition];
-    return subsets == 3 &&
-           (texel == bc7::second_of_three_anchors[partition] || texel == bc7::third_of_three_anchors[partition]);
-}
-
-/// Each texel's place between its endpoints, in 64ths.
-std::array<int, 16> read_bc7_weights(BitReader& bits, int width, int subsets, int partition) {
-    std::array<int, 16> weights;
-    for (int i = 0; i < 16; ++i) {
-        weights[i] = mix(0, 64, bits.take(width - is_bc7_anchor(subsets, partition, i)), (1 << width) - 1);
-    }
-    return weights;
-}
-
-Block decode_bc7(ByteView bytes) {
-    // The reserved mode decodes as transparent black.
-    if (bytes[0] == 0) return {};
-    const int number = std::countr_zero(bytes[0]);
-    const bc7::Mode& mode = bc7::modes[number];
-    BitReader bits(bytes);
-    bits.take(number + 1);
-    const int partition = bits.take(mode.partition_bits);
-    const int rotation = bits.take(mode.rotation_bits);
-    const int selector = bits.take(mode.selector_bits);
-    const auto ends = read_bc7_endpoints(bits, mode);
-    auto colour_weights = read_bc7_weights(bits, mode.index_bits, mode.subsets, partition);
-    auto alpha_weights = mode.second_index_bits ? read_bc7_weights(bits, mode.second_index_bits, 1, 0) : colour_weights;
-    if (selector) std::swap(colour_weights, alpha_weights);
-
-    Block block;
-    for (int i = 0; i < 16; ++i) {
-        const Texel* line = &ends[2 * bc7_subset(mode.subsets, partition, i)];
-        block[i] = mix(line[0], line[1], colour_weights[i], 64);
-        block[i][3] = mix(line[0][3], line[1][3], alpha_weights[i], 64);
-        if (rotation) std::swap(block[i][rotation - 1], block[i][3]);
-    }
+DecodedBlock decode_bc1_block(const std::uint8_t* bytes) {
+    DecodedBlock block{};
+    read_colours<true>(word_at(bytes), block);
     return block;
 }
 
-Block decode_block(ByteView bytes, Format format) {
-    if (format == Format::Bc7) return decode_bc7(bytes);
-    BitReader bits(bytes);
-    Block block;
-    block.fill({0, 0, 0, 255});
-    if (format == Format::Bc3) read_channel(bits, 3, block);
-    if (format == Format::Bc1 || format == Format::Bc3) read_colours(bits, format, block);
-    if (format == Format::Bc4 || format == Format::Bc5) read_channel(bits, 0, block);
-    if (format == Format::Bc5) read_channel(bits, 1, block);
+DecodedBlock decode_bc2_block(const std::uint8_t* bytes) {
+    DecodedBlock block;
+    for (int i = 0; i < 16; ++i) block[i] = (word_at(bytes) >> 4 * i & 15) * 0x11000000;
+    read_colours<false>(word_at(bytes + 8), block);
     return block;
+}
+
+DecodedBlock decode_bc3_block(const std::uint8_t* bytes) {
+    DecodedBlock block{};
+    read_channel<false>(word_at(bytes), 3, block);
+    read_colours<false>(word_at(bytes + 8), block);
+    return block;
+}
+
+/// BC4 and BC5.
+template <int Channels, bool Signed>
+DecodedBlock decode_channel_blocks(const std::uint8_t* bytes) {
+    DecodedBlock block;
+    block.fill(opaque_black);
+    for (int c = 0; c < Channels; ++c) read_channel<Signed>(word_at(bytes + 8 * c), c, block);
+    return block;
+}
+
+auto block_decoder_for(Format format) -> DecodedBlock (*)(const std::uint8_t*) {
+    switch (format) {
+    case Format::Bc1:
+    case Format::Bc1a: return decode_bc1_block;
+    case Format::Bc2: return decode_bc2_block;
+    case Format::Bc3: return decode_bc3_block;
+    case Format::Bc4: return decode_channel_blocks<1, false>;
+    case Format::Bc4s: return decode_channel_blocks<1, true>;
+    case Format::Bc5: return decode_channel_blocks<2, false>;
+    case Format::Bc5s: return decode_channel_blocks<2, true>;
+    default: return decode_bc7_block;
+    }
 }
 
 } // namespace
 
 Bytes decode_bc(ByteView blocks, Format format, int width, int height) {
+    const auto decode_block = block_decoder_for(format);
     const std::size_t block_bytes = info(format).block_bytes;
-    Bytes pixels(std::size_t{4} * width * height);
-    for (int top = 0; top < height; top += 4) {
-        for (int left = 0; left < width; left += 4, blocks = blocks.subspan(block_bytes)) {
-            const Block block = decode_block(blocks.first(block_bytes), format);
-            for (int i = 0; i < 16; ++i) {
-                const int x = left + i % 4;
-                const int y = top + i / 4;
-                if (x < width && y < height) std::ranges::copy(block[i], &pixels[4 * (std::size_t{1} * y * width + x)]);
+    const std::size_t across = (width + 3) / 4;
+    const std::size_t pitch = std::size_t{4} * width;
+    Bytes pixels(pitch * height);
+    const std::size_t rows_per_task = std::max<std::size_t>(blocks_per_task / across, 1);
+    parallel_for((height + 3) / 4, rows_per_task, [&](std::size_t begin, std::size_t end) {
+        const std::uint8_t* next = &blocks[begin * across * block_bytes];
+        for (std::size_t top = 4 * begin; top < 4 * end; top += 4) {
+            const std::size_t rows = std::min<std::size_t>(height - top, 4);
+            for (std::size_t offset = 0; offset < pitch; offset += 16, next += block_bytes) {
+                const DecodedBlock block = decode_block(next);
+                for (std::size_t y = 0; y < rows; ++y) {
+                    std::uint8_t* to = &pixels[(top + y) * pitch + offset];
+                    // A size that the compiler knows becomes a single move.
+                    pitch - offset >= 16 ? std::memcpy(to, &block[4 * y], 16)
+                                         : std::memcpy(to, &block[4 * y], pitch - offset);
+                }
             }
         }
-    }
+    });
     return pixels;
 }
 

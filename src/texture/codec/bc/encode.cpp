@@ -1,13 +1,11 @@
 #include "texture/codec/codecs.hpp"
 
-#include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "texture/codec/bc/solid.hpp"
 #include "texture/codec/kernels/kernels.hpp"
 
 #include <algorithm>
 #include <bit>
-#include <cassert>
 #include <cstring>
 #include <limits>
 #include <memory>
@@ -26,16 +24,21 @@ constexpr std::size_t block_row_bytes = 4 * bytes_per_pixel(Depth::U8);
 struct Encoder {
     Plan plan;
     SolidBlock (*solid)(std::uint32_t texel);
+    /// The bits of alpha that are set in a texel that counts as opaque.
+    std::uint32_t opaque_bits = 0xff000000;
 };
 
 Encoder encoder_for(Format format, const EncodeOptions& options) {
     switch (format) {
-    case Format::Bc1: return {bc1_plan(options), solid_bc1};
+    case Format::Bc1: return {bc1_plan(options), solid_bc1, 0};
+    case Format::Bc1a: return {bc1_plan(options), solid_bc1a, 0x80000000};
+    case Format::Bc2: return {bc2_plan(options), solid_bc2};
     case Format::Bc3: return {bc3_plan(options), solid_bc3};
     case Format::Bc4: return {bc4_plan(options), solid_bc5};
+    case Format::Bc4s: return {bc4s_plan(options), solid_bc5s};
     case Format::Bc5: return {bc5_plan(options), solid_bc5};
-    case Format::Bc7: return {bc7_plan(options), solid_bc7};
-    default: throw Error("no encoder");
+    case Format::Bc5s: return {bc5s_plan(options), solid_bc5s};
+    default: return {bc7_plan(options), solid_bc7};
     }
 }
 
@@ -73,7 +76,7 @@ struct Survey {
     bool opaque;
 };
 
-Survey survey(BlockView block) {
+Survey survey(BlockView block, std::uint32_t opaque_bits) {
     // Two texels at a time: the bits that are set in all of them, and in any.
     std::uint64_t all = ~std::uint64_t{0};
     std::uint64_t any = 0;
@@ -85,7 +88,7 @@ Survey survey(BlockView block) {
     }
     const auto in_all = static_cast<std::uint32_t>(all & all >> 32);
     const auto in_any = static_cast<std::uint32_t>(any | any >> 32);
-    return {in_all, in_all == in_any, in_all >> 24 == 255};
+    return {in_all, in_all == in_any, (in_all & opaque_bits) == opaque_bits};
 }
 
 /// Sizes that the compiler knows become single moves.
@@ -171,7 +174,7 @@ void encode_bc(PixelView pixels, Format format, const EncodeOptions& options, st
                 const int top = static_cast<int>(4 * row);
                 prefetch_below(pixels, left, top);
                 const BlockView block = view_block(pixels, left, top, edge);
-                const Survey found = survey(block);
+                const Survey found = survey(block, encoder.opaque_bits);
                 if (found.solid) {
                     copy_block(encoder.solid(found.first_texel).data(), block_bytes, next);
                 } else {

@@ -60,12 +60,29 @@ SolidBlock solid_bc1(std::uint32_t texel) {
     return {near >= far ? near | far << 16 | 2 * every_index : far | near << 16 | 3 * every_index};
 }
 
+SolidBlock solid_bc1a(std::uint32_t texel) {
+    // Equal endpoints, and every index 3.
+    constexpr std::uint64_t transparent = std::uint64_t{0xffffffff} << 32;
+    return channel(texel, 3) < 128 ? SolidBlock{transparent} : solid_bc1(texel);
+}
+
+SolidBlock solid_bc2(std::uint32_t texel) {
+    const std::uint64_t alpha = (channel(texel, 3) + 8) / 17;
+    return {alpha * 0x1111'1111'1111'1111, solid_bc1(texel)[0]};
+}
+
 SolidBlock solid_bc3(std::uint32_t texel) {
     return {solid_channel(channel(texel, 3)), solid_bc1(texel)[0]};
 }
 
 SolidBlock solid_bc5(std::uint32_t texel) {
     return {solid_channel(channel(texel, 0)), solid_channel(channel(texel, 1))};
+}
+
+SolidBlock solid_bc5s(std::uint32_t texel) {
+    // The signed range has one value fewer: 127 and 128 both become 0.
+    const auto to_signed = [](int value) { return (value - 127 - value / 128) & 255; };
+    return {solid_channel(to_signed(channel(texel, 0))), solid_channel(to_signed(channel(texel, 1)))};
 }
 
 SolidBlock solid_bc7(std::uint32_t texel) {

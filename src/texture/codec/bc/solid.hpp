@@ -10,9 +10,12 @@ namespace smelt::texture {
 using SolidBlock = std::array<std::uint64_t, 2>;
 
 SolidBlock solid_bc1(std::uint32_t texel);
+SolidBlock solid_bc1a(std::uint32_t texel);
+SolidBlock solid_bc2(std::uint32_t texel);
 SolidBlock solid_bc3(std::uint32_t texel);
 /// The first half is the BC4 block.
 SolidBlock solid_bc5(std::uint32_t texel);
+SolidBlock solid_bc5s(std::uint32_t texel);
 SolidBlock solid_bc7(std::uint32_t texel);
 
 } // namespace smelt::texture

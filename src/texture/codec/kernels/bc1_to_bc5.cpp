@@ -1,4 +1,4 @@
-// BC1, BC3, BC4 and BC5 are arrangements of two kinds of 8-byte block.
+// BC1 to BC5 are arrangements of three kinds of 8-byte block.
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "texture/codec/kernels/bc1_to_bc5.cpp"
@@ -16,25 +16,43 @@ void encode_bc1(const Batch& batch, const Effort& effort, Encoded& out) {
     }
 }
 
+void encode_bc1a(const Batch& batch, const Effort& effort, Encoded& out) {
+    for (int first = 0; first < batch.count; first += lane_count) {
+        store_blocks(encode_cut_out(load_texels<4>(batch, first), effort), first, out);
+    }
+}
+
+void encode_bc2(const Batch& batch, const Effort& effort, Encoded& out) {
+    for (int first = 0; first < batch.count; first += lane_count) {
+        const Texels<4> texels = load_texels<4>(batch, first);
+        BitWriter<64> alpha;
+        HWY_UNROLL(16)
+        for (const Colour<4>& texel : texels) alpha.put(scale(texel[3], ints(32768 / 17)), 4);
+        store_blocks(join(alpha.packed(), encode_colours(take_channels<3>(texels, 0), effort)), first, out);
+    }
+}
+
 void encode_bc3(const Batch& batch, const Effort& effort, Encoded& out) {
     for (int first = 0; first < batch.count; first += lane_count) {
         const Texels<4> texels = load_texels<4>(batch, first);
-        const Packed<64> alpha = encode_channel(take_channels<1>(texels, 3), effort);
+        const Packed<64> alpha = encode_channel<false>(take_channels<1>(texels, 3), effort);
         store_blocks(join(alpha, encode_colours(take_channels<3>(texels, 0), effort)), first, out);
     }
 }
 
+template <bool Signed>
 void encode_bc4(const Batch& batch, const Effort& effort, Encoded& out) {
     for (int first = 0; first < batch.count; first += lane_count) {
-        store_blocks(encode_channel(load_texels<1>(batch, first), effort), first, out);
+        store_blocks(encode_channel<Signed>(load_texels<1>(batch, first), effort), first, out);
     }
 }
 
+template <bool Signed>
 void encode_bc5(const Batch& batch, const Effort& effort, Encoded& out) {
     for (int first = 0; first < batch.count; first += lane_count) {
         const Texels<2> texels = load_texels<2>(batch, first);
-        const Packed<64> red = encode_channel(take_channels<1>(texels, 0), effort);
-        store_blocks(join(red, encode_channel(take_channels<1>(texels, 1), effort)), first, out);
+        const Packed<64> red = encode_channel<Signed>(take_channels<1>(texels, 0), effort);
+        store_blocks(join(red, encode_channel<Signed>(take_channels<1>(texels, 1), effort)), first, out);
     }
 }
 
@@ -65,7 +83,13 @@ Plan one_pass(Kernel* kernel, Effort effort) {
 } // namespace
 
 Plan bc1_plan(const EncodeOptions& options) {
-    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc1), colour_effort(options.quality));
+    const Effort effort = colour_effort(options.quality);
+    return {{{SMELT_KERNEL(options.instruction_set, encode_bc1), effort}},
+            {{SMELT_KERNEL(options.instruction_set, encode_bc1a), effort}}};
+}
+
+Plan bc2_plan(const EncodeOptions& options) {
+    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc2), colour_effort(options.quality));
 }
 
 Plan bc3_plan(const EncodeOptions& options) {
@@ -73,11 +97,19 @@ Plan bc3_plan(const EncodeOptions& options) {
 }
 
 Plan bc4_plan(const EncodeOptions& options) {
-    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc4), channel_effort);
+    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc4<false>), channel_effort);
+}
+
+Plan bc4s_plan(const EncodeOptions& options) {
+    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc4<true>), channel_effort);
 }
 
 Plan bc5_plan(const EncodeOptions& options) {
-    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc5), channel_effort);
+    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc5<false>), channel_effort);
+}
+
+Plan bc5s_plan(const EncodeOptions& options) {
+    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc5<true>), channel_effort);
 }
 
 } // namespace smelt::texture

@@ -40,7 +40,7 @@ HWY_INLINE Rounded<Channels> round_end(const Colour<Channels>& target, int p_bit
     rounded.error = hn::Zero(NaturalTag());
     for (std::size_t c = 0; c < Channels; ++c) {
         const int bits = Format.bits[c] + p_width;
-        const Ints wanted = clamp(target[c], ints(255 * fixed_one));
+        const Ints wanted = clamp(target[c], ints(Format.top * fixed_one));
         // Expansion adds a copy of the top bits and the p-bit; without them, what remains is on an even grid.
         const Ints copy = shift_left(shift_right(wanted, fraction_bits + bits), fraction_bits);
         const Ints even = wanted - copy - ints(p_bit * fixed_one << (8 - bits));

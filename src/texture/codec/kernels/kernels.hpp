@@ -41,10 +41,14 @@ struct Plan {
     std::vector<Pass> translucent;
 };
 
+/// Its passes for translucent blocks make texels with alpha below 128 transparent.
 Plan bc1_plan(const EncodeOptions& options);
+Plan bc2_plan(const EncodeOptions& options);
 Plan bc3_plan(const EncodeOptions& options);
 Plan bc4_plan(const EncodeOptions& options);
+Plan bc4s_plan(const EncodeOptions& options);
 Plan bc5_plan(const EncodeOptions& options);
+Plan bc5s_plan(const EncodeOptions& options);
 Plan bc7_plan(const EncodeOptions& options);
 
 /// The one of `variants`, which are in the order of `InstructionSet`, to run. Highway leaves out targets that the

@@ -25,6 +25,8 @@ struct LineFormat {
     std::array<int, 4> bits;
     Parity parity = Parity::None;
     Spacing spacing = Spacing::Even;
+    /// The greatest value that an end may have.
+    int top = 255;
 };
 
 /// Where a fit first puts the ends: how far inside the outermost texels, in steps between levels.
