@@ -1,11 +1,18 @@
 #pragma once
 
-#include "texture/container/layout.hpp"
+#include "texture/container/container.hpp"
 
 namespace smelt::texture {
 
-/// A DDS file with the DX10 header, the only kind that can say sRGB or BC7.
-BlankFile blank_dds(const Layout& layout);
+/// With the DX10 header, unless the legacy one is asked for or alone names the format, and can describe the texture.
+BlankFile blank_dds(const Layout& layout, bool legacy_header = false);
+
+bool is_dds(ByteView file);
+
+/// These take a file that `is_dds`, and throw Error if it is broken.
+Layout peek_dds(const ReadAt& file);
+TextureFile read_dds_file(ByteView file);
+std::optional<Metadata> dds_metadata(ByteView file);
 
 struct DdsContents {
     Layout layout;
@@ -13,9 +20,6 @@ struct DdsContents {
     std::vector<ByteView> levels;
 };
 
-bool is_dds(ByteView file);
-
-/// Reads a 2D texture in any `Format`, with either kind of header. Throws Error for other textures and broken files.
 DdsContents read_dds(ByteView file);
 
 } // namespace smelt::texture

@@ -56,20 +56,34 @@ struct Layout {
         return encoded_size(format, mip.width, mip.height);
     }
 
+    /// Of every level of every slice.
+    std::size_t total_size() const {
+        std::size_t size = 0;
+        for (int level = 0; level < levels; ++level) size += level_size(level) * slices();
+        return size;
+    }
+
     bool operator==(const Layout&) const = default;
 };
 
-/// Where a level's blocks lie in a file.
+/// The shape that a file claims, in the default format. No levels count as one. Throws Error if it can't be a
+/// texture's.
+Layout checked_shape(std::uint32_t width, std::uint32_t height, std::uint32_t levels, std::uint32_t layers, bool cube);
+
+[[noreturn]] void refuse_volume();
+
+/// Where something lies in a file.
 struct Slot {
     std::size_t offset = 0;
     std::size_t size = 0;
 };
 
-/// A container file that lacks only its texels, so that encoders write them in place.
+/// A container file that lacks only its texels and metadata, so that encoders write in place.
 struct BlankFile {
     Bytes bytes;
-    /// From the top level down, whatever their order in the file.
+    /// By level from the top down, then by slice, whatever their order in the file.
     std::vector<Slot> slots;
+    std::size_t metadata_offset = 0;
 
     std::span<std::uint8_t> level(int index) {
         return std::span(bytes).subspan(slots[index].offset, slots[index].size);

@@ -18,6 +18,7 @@ struct Reader {
 constexpr std::array readers{
     Reader{"png", is_png, peek_png, read_png},     Reader{"jpeg", is_jpeg, peek_jpeg, read_jpeg},
     Reader{"tiff", is_tiff, peek_tiff, read_tiff}, Reader{"bmp", is_bmp, peek_bmp, read_bmp},
+    Reader{"exr", is_exr, peek_exr, read_exr},     Reader{"hdr", is_radiance, peek_radiance, read_radiance},
     Reader{"tga", is_tga, peek_tga, read_tga},
 };
 
@@ -53,7 +54,7 @@ std::optional<ImageHeader> peek_image(const ReadAt& file) noexcept {
 }
 
 std::string reader_versions() {
-    return jpeg_library_version() + ' ' + tiff_library_version();
+    return jpeg_library_version() + ' ' + tiff_library_version() + ' ' + exr_library_version();
 }
 
 void throw_truncated() {

@@ -38,6 +38,15 @@ bool is_bmp(ByteView start);
 ImageHeader peek_bmp(const ReadAt& file);
 SourceImage read_bmp(ByteView file);
 
+bool is_exr(ByteView start);
+ImageHeader peek_exr(const ReadAt& file);
+SourceImage read_exr(ByteView file);
+std::string exr_library_version();
+
+bool is_radiance(ByteView start);
+ImageHeader peek_radiance(const ReadAt& file);
+SourceImage read_radiance(ByteView file);
+
 bool is_tga(ByteView start);
 ImageHeader peek_tga(const ReadAt& file);
 SourceImage read_tga(ByteView file);
