@@ -24,19 +24,13 @@ void cmyk_to_rgba(std::span<Pixel8> row, bool adobe) {
     }
 }
 
-std::uint64_t exif_orientation(jpeg_saved_marker_ptr marker) {
-    constexpr std::string_view prefix{"Exif\0\0", 6};
+/// Empty if there is none. XMP data has the same marker.
+ByteView find_exif(jpeg_saved_marker_ptr marker) {
     for (; marker; marker = marker->next) {
         const ByteView data(marker->data, marker->data_length);
-        if (!as_text(data).starts_with(prefix)) continue;
-        try {
-            return find_tiff_tag(read_at(data.subspan(prefix.size())), orientation_tag).value_or(upright);
-        } catch (const Error&) {
-            // Viewers show a picture whose EXIF data is broken, as it is stored.
-            return upright;
-        }
+        if (as_text(data).starts_with(exif_prefix)) return data;
     }
-    return upright;
+    return {};
 }
 
 /// libjpeg reports failure by a long jump, which must not pass over anything with a destructor. So all state lives
@@ -62,7 +56,7 @@ public:
             jpeg_read_header(&jpeg_, TRUE);
         });
         Image image(checked_extent(jpeg_.image_width, jpeg_.image_height), Depth::U8);
-        const std::uint64_t orientation = exif_orientation(jpeg_.marker_list);
+        const std::uint64_t orientation = exif_orientation(find_exif(jpeg_.marker_list));
         const bool inks = jpeg_.out_color_space == JCS_CMYK;
         if (!inks) jpeg_.out_color_space = JCS_EXT_RGBA;
         guarded([&] {

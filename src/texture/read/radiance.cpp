@@ -113,7 +113,8 @@ void to_floats(std::span<const Pixel8> row, float* out) {
 } // namespace
 
 bool is_radiance(ByteView start) {
-    return as_text(start).starts_with("#?RADIANCE") || as_text(start).starts_with("#?RGBE");
+    // A program's name follows: "RADIANCE" or "RGBE" as a rule, but panorama stitchers put their own.
+    return as_text(start).starts_with("#?");
 }
 
 ImageHeader peek_radiance(const ReadAt& file) {

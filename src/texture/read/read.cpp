@@ -18,6 +18,7 @@ struct Reader {
 constexpr std::array readers{
     Reader{"png", is_png, peek_png, read_png},     Reader{"jpeg", is_jpeg, peek_jpeg, read_jpeg},
     Reader{"tiff", is_tiff, peek_tiff, read_tiff}, Reader{"bmp", is_bmp, peek_bmp, read_bmp},
+    Reader{"psd", is_psd, peek_psd, read_psd},     Reader{"webp", is_webp, peek_webp, read_webp},
     Reader{"exr", is_exr, peek_exr, read_exr},     Reader{"hdr", is_radiance, peek_radiance, read_radiance},
     Reader{"tga", is_tga, peek_tga, read_tga},
 };
@@ -41,7 +42,8 @@ SourceImage read_image(ByteView file) {
         throw Error("the file is a Git LFS pointer, not an image", "run 'git lfs pull'");
     }
     if (file.size() < signature_size) throw Error("the file is truncated, or isn't an image");
-    throw Error("the file isn't a PNG, JPEG, TIFF, BMP or TGA image", "save it as one of those");
+    throw Error("the file isn't a PNG, JPEG, TIFF, BMP, TGA, PSD, WebP, OpenEXR, Radiance, DDS or KTX2 image",
+                "save it as one of those");
 }
 
 std::optional<ImageHeader> peek_image(const ReadAt& file) noexcept {
@@ -54,7 +56,8 @@ std::optional<ImageHeader> peek_image(const ReadAt& file) noexcept {
 }
 
 std::string reader_versions() {
-    return jpeg_library_version() + ' ' + tiff_library_version() + ' ' + exr_library_version();
+    return fmt::format("{} {} {} {}", jpeg_library_version(), tiff_library_version(), webp_library_version(),
+                       exr_library_version());
 }
 
 void throw_truncated() {

@@ -14,14 +14,15 @@ struct SourceImage {
     Image image;
     /// Of a channel in the file; a palette counts by its colours.
     int bits = 8;
-    /// The kind of file defines its values as linear light, as OpenEXR and Radiance do.
+    /// The kind of file defines its values as linear light, as OpenEXR, Radiance and 32-bit PSD do.
     bool linear_light = false;
 };
 
-/// "png", "jpeg", "tiff", "bmp" or "tga", judged by content; nothing for other files.
+/// "png", "jpeg", "tiff", "bmp", "psd", "webp", "exr", "hdr" or "tga", judged by content; nothing for other files.
 std::optional<std::string_view> image_container(ByteView file);
 
 /// Throws Error for a file that is no image, is damaged or truncated, or is over `max_side`. Prints nothing.
+/// DDS and KTX2 files are for `read_texture`.
 SourceImage read_image(ByteView file);
 
 struct ImageHeader {

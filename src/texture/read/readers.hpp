@@ -34,9 +34,24 @@ std::string tiff_library_version();
 /// The first value of an integer tag in a TIFF's first directory, if it is there. EXIF data is a TIFF too.
 std::optional<std::uint64_t> find_tiff_tag(const ReadAt& file, std::uint16_t tag);
 
+/// JPEG's prefix, which other files copy at times.
+constexpr std::string_view exif_prefix{"Exif\0\0", 6};
+
+/// For `apply_orientation`, from EXIF data with or without the prefix. Data that is broken or empty says upright.
+std::uint64_t exif_orientation(ByteView exif);
+
 bool is_bmp(ByteView start);
 ImageHeader peek_bmp(const ReadAt& file);
 SourceImage read_bmp(ByteView file);
+
+bool is_psd(ByteView start);
+ImageHeader peek_psd(const ReadAt& file);
+SourceImage read_psd(ByteView file);
+
+bool is_webp(ByteView start);
+ImageHeader peek_webp(const ReadAt& file);
+SourceImage read_webp(ByteView file);
+std::string webp_library_version();
 
 bool is_exr(ByteView start);
 ImageHeader peek_exr(const ReadAt& file);

@@ -1,5 +1,6 @@
 // Just enough of TIFF 6.0's and BigTIFF's directories to look up a tag without libtiff.
 
+#include "texture/read/fixups.hpp"
 #include "texture/read/readers.hpp"
 #include "texture/read/tiff_samples.hpp"
 
@@ -47,6 +48,16 @@ std::optional<std::uint64_t> find_tiff_tag(const ReadAt& file, std::uint16_t tag
         return number(number(entry + 4, word) <= word / size ? values : number(values, word), size);
     }
     return std::nullopt;
+}
+
+std::uint64_t exif_orientation(ByteView exif) {
+    if (as_text(exif).starts_with(exif_prefix)) exif = exif.subspan(exif_prefix.size());
+    try {
+        return find_tiff_tag(read_at(exif), orientation_tag).value_or(upright);
+    } catch (const Error&) {
+        // Viewers show a picture whose EXIF data is broken, as it is stored.
+        return upright;
+    }
 }
 
 ImageHeader peek_tiff(const ReadAt& file) {
