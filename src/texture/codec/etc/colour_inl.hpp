@@ -25,6 +25,7 @@ public:
         const auto shares = uniform ? std::array{0.33334F, 0.33334F, 0.33334F} : std::array{0.299F, 0.587F, 0.114F};
         const auto gains = uniform ? std::array{0.9999F, 0.9999F, 0.9999F} : std::array{0.714F, 0.9999F, 0.441F};
         const Mask halved = is_garish(texels);
+        error_factor_ = select(halved, ints(4), ints(1));
         for (int c = 0; c < 3; ++c) {
             shares_[c] = fraction(shares[c]);
             gains_[c] = select(halved, fraction(gains[c] / 2), fraction(gains[c]));
@@ -39,6 +40,9 @@ public:
     HWY_INLINE Ints luma(const Rgb& colour) const {
         return scale(colour[0], shares_[0]) + scale(colour[1], shares_[1]) + scale(colour[2], shares_[2]);
     }
+
+    /// On the scale that all blocks share.
+    HWY_INLINE Reals full_size(Naturals error) const { return Reals(error) * Reals(error_factor_); }
 
 private:
     /// Blocks with hues so far apart that their errors would saturate are seen at half size.
@@ -59,6 +63,7 @@ private:
 
     Rgb shares_;
     Rgb gains_;
+    Ints error_factor_;
 };
 
 HWY_INLINE Rgb refined(const Rgb& colour) {
@@ -82,7 +87,13 @@ struct Block {
     std::array<Texel, 16> texels;
 
     HWY_NOINLINE Block(const Texels<3>& colours, Weights weights) : metric(colours, weights) {
-        for (int i = 0; i < 16; ++i) texels[i] = {colours[i], metric.see(colours[i]), metric.luma(refined(colours[i]))};
+        for (int i = 0; i < 16; ++i) {
+            for (int c = 0; c < 3; ++c) {
+                texels[i].colour[c] = colours[i][c];
+                texels[i].seen[c] = metric.see(colours[i][c], c);
+            }
+            texels[i].luma = metric.luma(refined(colours[i]));
+        }
     }
 };
 
@@ -123,16 +134,9 @@ HWY_INLINE Naturals distance(const Rgb& a, const Rgb& b) {
     return add_square(add_square(as_naturals(red * red), a[1] - b[1]), a[2] - b[2]);
 }
 
-/// With each texel taking its nearest colour.
-template <std::size_t Count>
-HWY_INLINE Naturals error_of(const std::array<Texel, Count>& texels, const Palette& palette) {
-    Naturals sum = no_error();
-    for (const Texel& texel : texels) {
-        const Naturals first = hn::Min(distance(texel.seen, palette[0]), distance(texel.seen, palette[1]));
-        const Naturals second = hn::Min(distance(texel.seen, palette[2]), distance(texel.seen, palette[3]));
-        sum = hn::SaturatedAdd(sum, hn::Min(first, second));
-    }
-    return sum;
+HWY_INLINE Naturals least_distance(const Rgb& seen, const Palette& palette) {
+    return hn::Min(hn::Min(distance(seen, palette[0]), distance(seen, palette[1])),
+                   hn::Min(distance(seen, palette[2]), distance(seen, palette[3])));
 }
 
 /// A texel's nearest colour: the two bits of its index, and how far it is.
@@ -142,11 +146,11 @@ struct Choice {
     Naturals error;
 };
 
-HWY_INLINE Choice choose(const Texel& texel, const Palette& palette) {
-    Naturals first = distance(texel.seen, palette[0]);
-    Naturals second = distance(texel.seen, palette[2]);
-    const Mask first_low = improves(first, distance(texel.seen, palette[1]));
-    const Mask second_low = improves(second, distance(texel.seen, palette[3]));
+HWY_INLINE Choice choose(const Rgb& seen, const Palette& palette) {
+    Naturals first = distance(seen, palette[0]);
+    Naturals second = distance(seen, palette[2]);
+    const Mask first_low = improves(first, distance(seen, palette[1]));
+    const Mask second_low = improves(second, distance(seen, palette[3]));
     const Mask high = improves(first, second);
     return {high, hn::Or(hn::And(high, second_low), hn::AndNot(high, first_low)), first};
 }

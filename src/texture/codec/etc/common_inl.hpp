@@ -33,6 +33,12 @@ HWY_INLINE Naturals only_if(Mask valid, Naturals error) {
     return error | as_naturals(hn::VecFromMask(IntTag(), hn::Not(valid)));
 }
 
+HWY_INLINE void swap_where(Mask mask, Ints& a, Ints& b) {
+    const Ints old = a;
+    replace(mask, a, b);
+    replace(mask, b, old);
+}
+
 /// Where the mask is set, -1.
 HWY_INLINE Ints all_ones(Mask mask) {
     return hn::VecFromMask(IntTag(), mask);
@@ -57,19 +63,15 @@ HWY_INLINE Ints field(Ints value, int lowest, int count, int to) {
     return shift_left(shift_right(value, lowest) & ints((1 << count) - 1), to);
 }
 
-struct Encoding {
-    /// The block's bits, sixteen at a time from the highest.
-    Packed<64> words;
-    Naturals error;
-};
+/// Its pieces are the block's bits, sixteen at a time from the highest.
+using Encoding = Candidate<64>;
 
 HWY_INLINE void store_encoding(const Encoding& encoding, int first, Encoded& out) {
-    Packed<64> big_endian = encoding.words;
+    Packed<64> big_endian = encoding.packed;
     for (Ints& word : big_endian) word = shift_left(word, 8) | shift_right(word, 8);
     store_blocks(big_endian, first, out);
-    const Reals error(encoding.error);
     for (int p = 0; p < part_count; ++p)
-        hn::StoreU(error.parts[p], FloatTag(), &out.errors[first + p * blocks_per_part]);
+        hn::StoreU(encoding.error.parts[p], FloatTag(), &out.errors[first + p * blocks_per_part]);
 }
 
 } // namespace smelt::texture::HWY_NAMESPACE::etc

@@ -51,14 +51,15 @@ public:
         return measure(shift_right(low_ + high_ + step_of(multiplier), 1 + unit_bits_), multiplier, ints(table));
     }
 
-    /// Tries neighbours, with moves that are this fraction of a step, or 1 at least.
-    HWY_NOINLINE void polish(EacCode& best, float reach) const {
-        const EacCode from = best;
-        const Ints move = hn::Max(scale(from.multiplier, fraction(reach)), ints(1));
-        for (const int way : {-1, 1})
-            best.keep_better(measure(from.base + move * ints(way), from.multiplier, from.table));
+    /// Tries the base a quarter of a step either way, then the neighbouring multipliers.
+    HWY_NOINLINE void polish(EacCode& best) const {
+        const Ints multiplier = best.multiplier;
+        const Ints move = hn::Max(scale(multiplier, fraction(0.25F)), ints(1));
+        for (const Ints base : {best.base - move, best.base + move}) {
+            best.keep_better(measure(base, multiplier, best.table));
+        }
         const Ints base = best.base;
-        for (const int way : {-1, 1}) best.keep_better(measure(base, legal(from.multiplier + ints(way)), from.table));
+        for (const int way : {-1, 1}) best.keep_better(measure(base, legal(multiplier + ints(way)), best.table));
     }
 
     HWY_INLINE Packed<64> pack(const EacCode& code) const {
@@ -146,23 +147,17 @@ private:
     std::array<Ints, 16> values_;
 };
 
-HWY_INLINE void polish(const EacBlock& block, EacCode& code, int rounds) {
-    // Each round moves half as far as the one before.
-    float reach = 0.5F;
-    for (int round = 0; round < rounds; ++round, reach /= 2) block.polish(code, reach);
-}
-
 HWY_INLINE Encoding encode_eac(const EacBlock& block, const EacEffort& effort) {
     const EacCode none{ints(0), ints(1), ints(0), worst_error()};
     EacCode best = none;
     for (const int table : effort.tables) {
         EacCode code = none;
         for (const float stretch : effort.stretches) code.keep_better(block.spread(table, stretch));
-        polish(block, code, effort.table_polishes);
+        for (int round = 0; round < effort.table_polishes; ++round) block.polish(code);
         best.keep_better(code);
     }
-    polish(block, best, effort.polishes);
-    return {block.pack(best), best.error};
+    for (int round = 0; round < effort.polishes; ++round) block.polish(best);
+    return {block.pack(best), Reals(best.error)};
 }
 
 } // namespace smelt::texture::HWY_NAMESPACE::etc

@@ -15,17 +15,20 @@ namespace {
 /// Enough to fill the batches of passes that few blocks need, and few enough to stay in the cache between passes.
 constexpr std::size_t blocks_per_task = 2048;
 
+constexpr std::size_t row_bytes = 4 * sizeof(std::uint32_t);
+
 /// A block and the best that has been made of it.
 struct Work {
     /// Four bytes of each texel, in reading order.
     std::array<std::uint32_t, 16> texels;
     std::array<std::uint8_t, etc_block_bytes> encoded;
-    float error = std::numeric_limits<float>::max();
+    float error;
 };
 
 /// A block that overhangs the image repeats the texels that it has.
-Work gather(PixelView pixels, std::size_t block, int first_byte) {
-    const std::size_t across = (pixels.width + 3) / 4;
+void gather(PixelView pixels, unsigned block, int first_byte, Work& work) {
+    work.error = std::numeric_limits<float>::max();
+    const unsigned across = (pixels.width + 3) / 4;
     const int left = static_cast<int>(block % across * 4);
     const int top = static_cast<int>(block / across * 4);
     const int width = pixels.width - left;
@@ -34,13 +37,15 @@ Work gather(PixelView pixels, std::size_t block, int first_byte) {
     const std::size_t pitch = texel_bytes * pixels.width;
     const std::uint8_t* corner = pixels.data + top * pitch + left * texel_bytes + first_byte;
 
-    Work work;
+    if (width >= 4 && height >= 4 && pixels.depth == Depth::U8) {
+        for (int y = 0; y < 4; ++y) std::memcpy(&work.texels[4 * y], corner + y * pitch, row_bytes);
+        return;
+    }
     for (int y = 0; y < 4; ++y) {
         const std::uint8_t* row = corner + (y < height ? y : y % height) * pitch;
         for (int x = 0; x < 4; ++x)
             std::memcpy(&work.texels[4 * y + x], row + (x < width ? x : x % width) * texel_bytes, 4);
     }
-    return work;
 }
 
 /// Most alpha blocks are one value, and need no search: table 13 has a modifier of 0, at index 4.
@@ -52,6 +57,15 @@ void settle_solid_alpha(Work& work) {
     work.error = 0;
 }
 
+bool has_extremes(const Work& work) {
+    // A byte is below 8 or above 247 if its top five bits are equal. Then adding to their differences carries nothing.
+    constexpr std::uint32_t differences = 0x787878;
+    constexpr std::uint32_t carries = 0x808080;
+    std::uint32_t moderate = carries;
+    for (const std::uint32_t texel : work.texels) moderate &= ((texel ^ texel >> 1) & differences) + differences;
+    return moderate != carries;
+}
+
 /// Only the blocks that need the pass enter its batches, so no lane idles.
 void run_pass(const EtcPass& pass, std::span<Work> strip) {
     Batch batch;
@@ -61,11 +75,11 @@ void run_pass(const EtcPass& pass, std::span<Work> strip) {
         int count = 0;
         for (; next != strip.end() && count < Batch::capacity; ++next) {
             sources[count] = &*next;
-            count += next->error > pass.good_enough ? 1 : 0;
+            count += next->error > pass.good_enough && (!pass.needs_extremes || has_extremes(*next)) ? 1 : 0;
         }
         batch.count = count;
         for (int i = 0; i < count; ++i) {
-            for (int y = 0; y < 4; ++y) std::memcpy(&batch.rows[y][4 * i], &sources[i]->texels[4 * y], 16);
+            for (int y = 0; y < 4; ++y) std::memcpy(&batch.rows[y][4 * i], &sources[i]->texels[4 * y], row_bytes);
         }
         pass.run(batch, encoded);
         for (int i = 0; i < count; ++i) {
@@ -100,7 +114,7 @@ void encode_etc(PixelView pixels, Format format, const EncodeOptions& options, s
     parallel_for(out.size() / block_bytes, blocks_per_task, [&](std::size_t begin, std::size_t end) {
         std::vector<Work> strip(end - begin);
         for (std::size_t p = 0; p < parts.size(); ++p) {
-            for (std::size_t i = 0; i < strip.size(); ++i) strip[i] = gather(pixels, begin + i, parts[p].first_byte);
+            for (std::size_t i = 0; i < strip.size(); ++i) gather(pixels, begin + i, parts[p].first_byte, strip[i]);
             if (parts[p].is_alpha) std::ranges::for_each(strip, settle_solid_alpha);
             for (const EtcPass& pass : parts[p].passes) run_pass(pass, strip);
             for (std::size_t i = 0; i < strip.size(); ++i) {

@@ -80,7 +80,7 @@ private:
     }
 
     HWY_NOINLINE HalfCode measure(const Rgb& base, int bits, Ints table) const {
-        return {base, table, error_of(half_, shades_of(metric_, expand(base, bits), table))};
+        return {base, table, half_error(half_, shades_of(metric_, expand(base, bits), table))};
     }
 
     const Metric& metric_;
@@ -115,7 +115,7 @@ HWY_INLINE Mask within_reach(const Rgb& first, const Rgb& second) {
 
 HWY_NOINLINE void search_halves(const Block& block, bool flipped, const HalvesEffort& effort, Pairing& best) {
     std::array<Half, 2> halves;
-    for (int i = 0; i < 16; ++i) halves[i / 8][i % 8] = block.texels[place_in_block(flipped, i / 8, i % 8)];
+    for (int i = 0; i < 16; ++i) halves[i / 8][i % 8] = &block.texels[place_in_block(flipped, i / 8, i % 8)];
     HalfSearch first(block.metric, halves[0], effort);
     HalfSearch second(block.metric, halves[1], effort);
 
@@ -145,10 +145,11 @@ HWY_INLINE IndexPlanes choose_shades(const Block& block, const Pairing& pairing)
         for (int i = 0; i < 8; ++i) {
             const int beside = place_in_block(false, half, i);
             const int above = place_in_block(true, half, i);
-            Texel texel = block.texels[beside];
-            replace(flipped, texel.seen, block.texels[above].seen);
+            Rgb seen;
+            for (int c = 0; c < 3; ++c)
+                seen[c] = select(flipped, block.texels[above].seen[c], block.texels[beside].seen[c]);
             planes.set(select(flipped, ints(1 << transposed(above)), ints(1 << transposed(beside))),
-                       choose(texel, palette));
+                       choose(seen, palette));
         }
     }
     return planes;
@@ -173,7 +174,7 @@ HWY_INLINE Encoding encode_halves(const Block& block, const HalvesEffort& effort
     Pairing best{{black, black}, ints(0), ints(0), worst_error()};
     search_halves(block, false, effort, best);
     search_halves(block, true, effort, best);
-    return {pack_halves(best, choose_shades(block, best)), best.error};
+    return {pack_halves(best, choose_shades(block, best)), block.metric.full_size(best.error)};
 }
 
 } // namespace smelt::texture::HWY_NAMESPACE::etc

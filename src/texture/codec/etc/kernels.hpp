@@ -16,9 +16,9 @@ struct PlanarEffort {
 /// How hard to search the individual and differential modes. A *shape* is a table with an unquantised base colour.
 struct HalvesEffort {
     static constexpr int most_shapes = 4;
-    static constexpr int most_nudges = 5;
+    static constexpr int most_nudges = 3;
 
-    /// The tables to try, counted from the first whose large modifier reaches all of a half's texels.
+    /// The tables to try, in rising order, counted from the first whose large modifier reaches all of a half's texels.
     std::span<const int> tables;
     /// Where the base starts: this many large modifiers brighter than the mean.
     std::span<const float> seeds;

@@ -125,7 +125,10 @@ HWY_NOINLINE Paints solve(const Metric& metric, const Tally& tally, Ints is_h) {
 }
 
 HWY_NOINLINE Naturals paint_error(const Block& block, const Paints& paints) {
-    return error_of(block.texels, palette_of(block.metric, paints));
+    const Palette palette = palette_of(block.metric, paints);
+    Naturals sum = no_error();
+    for (const Texel& texel : block.texels) sum = hn::SaturatedAdd(sum, least_distance(texel.seen, palette));
+    return sum;
 }
 
 /// Offers `paints`, and returns those that suit the texels' choices among them best.
@@ -135,7 +138,7 @@ HWY_NOINLINE Paints improve(const Block& block, const Paints& paints, BestPaints
     Tally tally;
     Naturals error = no_error();
     for (const Texel& texel : block.texels) {
-        const Choice choice = choose(texel, palette);
+        const Choice choice = choose(texel.seen, palette);
         const Ints h_sign = all_ones(choice.low) | ints(1);
         const Ints t_sign = hn::IfThenElseZero(choice.low, all_ones(choice.high) | ints(1));
         tally.add(texel, hn::Or(choice.high, hn::AndNot(is_h, choice.low)), select(is_h, h_sign, t_sign));
@@ -183,7 +186,7 @@ HWY_NOINLINE Split split_texels(const Block& block, float luma_ignored) {
 /// brighter or darker than their side.
 HWY_NOINLINE std::array<Paints, 3> starting_paints(const Block& block, const Split& split) {
     // The T mode's middle paint takes the texels this near their side's mean, as a share of the mean deviation.
-    const float middle_share = 0.7F;
+    constexpr float middle_share = 0.7F;
 
     Tally sides;
     for (int i = 0; i < 16; ++i) sides.add(block.texels[i], hn::MaskFromVec(split[i]), ints(0));
@@ -242,11 +245,12 @@ HWY_INLINE Packed<64> pack_paints(const Block& block, Paints paints) {
     const Mask is_h = hn::MaskFromVec(paints.is_h);
     const Mask ascending = as_number(paints.colours[0]) < as_number(paints.colours[1]);
     const Mask odd = hn::TestBit(paints.distance, ints(1));
-    replace(hn::AndNot(hn::Xor(ascending, odd), is_h), paints.colours, {paints.colours[1], paints.colours[0]});
+    const Mask misordered = hn::AndNot(hn::Xor(ascending, odd), is_h);
+    for (int c = 0; c < 3; ++c) swap_where(misordered, paints.colours[0][c], paints.colours[1][c]);
 
     const Palette palette = palette_of(block.metric, paints);
     IndexPlanes planes;
-    for (int i = 0; i < 16; ++i) planes.set(ints(1 << transposed(i)), choose(block.texels[i], palette));
+    for (int i = 0; i < 16; ++i) planes.set(ints(1 << transposed(i)), choose(block.texels[i].seen, palette));
 
     const Ints first = as_number(paints.colours[0]);
     const Ints second = as_number(paints.colours[1]);
@@ -260,7 +264,8 @@ HWY_INLINE Packed<64> pack_paints(const Block& block, Paints paints) {
 }
 
 HWY_INLINE Encoding encode_paints(const Block& block, const PaintEffort& effort) {
-    const std::array luma_ignored{0.7F, 0.0F, 1.0F};
+    // For each split, in the order of their worth.
+    static constexpr std::array luma_ignored{0.7F, 0.0F, 1.0F};
     const Rgb black{ints(0), ints(0), ints(0)};
     BestPaints best{{{black, black}, ints(0), ints(0)}, worst_error()};
     for (const float ignored : std::span(luma_ignored).first(effort.splits)) {
@@ -272,7 +277,7 @@ HWY_INLINE Encoding encode_paints(const Block& block, const PaintEffort& effort)
     const Paints solved = improve(block, best.paints, best);
     best.offer(solved, paint_error(block, solved));
     for (int round = 0; round < effort.polishes; ++round) polish(block, best);
-    return {pack_paints(block, best.paints), best.error};
+    return {pack_paints(block, best.paints), block.metric.full_size(best.error)};
 }
 
 } // namespace smelt::texture::HWY_NAMESPACE::etc

@@ -86,7 +86,7 @@ HWY_INLINE Encoding encode_planar(const Block& block, const PlanarEffort& effort
     const Plane green = search_plane(block, 1, effort);
     const Plane blue = search_plane(block, 2, effort);
     return {pack_planar(red.codes, green.codes, blue.codes),
-            hn::SaturatedAdd(hn::SaturatedAdd(red.error, green.error), blue.error)};
+            block.metric.full_size(hn::SaturatedAdd(hn::SaturatedAdd(red.error, green.error), blue.error))};
 }
 
 } // namespace smelt::texture::HWY_NAMESPACE::etc

@@ -12,6 +12,8 @@ struct EtcPass {
     std::function<void(const Batch&, Encoded&)> run;
     /// Blocks with this error or less skip the pass.
     float good_enough;
+    /// Whether it is only for blocks with some red, green or blue near 0 or 255.
+    bool needs_extremes = false;
 };
 
 // Each quality's passes begin with those of the one below, so no block can come out worse.

@@ -11,7 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace smelt::texture::HWY_NAMESPACE::etc {
 
-using Half = std::array<Texel, 8>;
+using Half = std::array<const Texel*, 8>;
 
 struct Modifiers {
     Ints small;
@@ -26,6 +26,12 @@ HWY_INLINE Palette shades_of(const Metric& metric, const Rgb& base, Ints table) 
     const auto [small, large] = Modifiers(table);
     return {shade(metric, base, small), shade(metric, base, large), shade(metric, base, hn::Neg(small)),
             shade(metric, base, hn::Neg(large))};
+}
+
+HWY_INLINE Naturals half_error(const Half& half, const Palette& palette) {
+    Naturals sum = no_error();
+    for (const Texel* texel : half) sum = hn::SaturatedAdd(sum, least_distance(texel->seen, palette));
+    return sum;
 }
 
 struct Shape {
@@ -44,16 +50,13 @@ public:
     }
 
     HWY_INLINE void offer(Shape shape) {
-        for (int i = 0; i < size_; ++i) {
-            const Shape held = shapes_[i];
+        for (Shape& held : std::span(shapes_).first(size_)) {
             // Seeds often lead to one shape, which its error gives away.
-            shape.error = only_if(hn::RebindMask(IntTag(), shape.error != held.error), shape.error);
-            const Mask better = improves(shapes_[i].error, shape.error);
-            replace(better, shapes_[i].base, shape.base);
-            replace(better, shapes_[i].table, shape.table);
-            replace(better, shape.base, held.base);
-            replace(better, shape.table, held.table);
-            shape.error = hn::Max(shape.error, held.error);
+            const Naturals error = only_if(hn::RebindMask(IntTag(), shape.error != held.error), shape.error);
+            shape.error = hn::Max(error, held.error);
+            const Mask better = improves(held.error, error);
+            for (int c = 0; c < 3; ++c) swap_where(better, held.base[c], shape.base[c]);
+            swap_where(better, held.table, shape.table);
         }
     }
 
@@ -70,19 +73,24 @@ struct Profile {
     Rgb mean;
     /// Each texel's luma less the mean's, in halves, whose squares fit 16 bits.
     std::array<Ints, 8> lumas;
-    Ints darkest = ints(0);
-    Ints brightest = ints(0);
+    Ints darkest;
+    Ints brightest;
 
-    HWY_INLINE Profile(const Metric& metric, const Half& half) : mean(half[0].colour) {
+    HWY_INLINE Profile(const Metric& metric, const Half& half) : mean(half[0]->colour) {
         for (int i = 1; i < 8; ++i) {
-            for (int c = 0; c < 3; ++c) mean[c] = mean[c] + half[i].colour[c];
+            for (int c = 0; c < 3; ++c) mean[c] = mean[c] + half[i]->colour[c];
         }
         const Ints centre = metric.luma(mean);
+        Ints low = ints(0);
+        Ints high = low;
+        HWY_UNROLL(8)
         for (int i = 0; i < 8; ++i) {
-            lumas[i] = scale(half[i].luma - centre, fraction(0.25F));
-            darkest = hn::Min(darkest, lumas[i]);
-            brightest = hn::Max(brightest, lumas[i]);
+            lumas[i] = scale(half[i]->luma - centre, fraction(0.25F));
+            low = hn::Min(low, lumas[i]);
+            high = hn::Max(high, lumas[i]);
         }
+        darkest = low;
+        brightest = high;
     }
 
     /// The first table whose modifiers span all the texels, or one past the last.
@@ -124,10 +132,13 @@ struct Profile {
 
 /// What rounding a base to five bits would add to `Profile::error`.
 HWY_INLINE Naturals rounding_error(const Metric& metric, const Rgb& base) {
+    // Over 65536. Eight texels, a third for one channel and a sixteenth for the units would make it a sixth, but
+    // choosing indices afresh wins some back.
+    constexpr int rounding_weight = 8000;
     const Rgb rounded = refined(expand(quantise(base, 5), 5));
     Naturals sum = no_error();
     for (int c = 0; c < 3; ++c) sum = add_square(sum, hn::Min(hn::Abs(metric.see(rounded[c] - base[c], c)), ints(255)));
-    return hn::MulHigh(sum, as_naturals(ints(8000)));
+    return hn::MulHigh(sum, as_naturals(ints(rounding_weight)));
 }
 
 HWY_INLINE void seek_plain_shapes(const Metric& metric, const Profile& profile, Ints table,
@@ -147,13 +158,13 @@ HWY_NOINLINE Shape settle_clamped(const Metric& metric, const Half& half, const 
     const Palette palette = shades_of(metric, base, table);
     Rgb sums{ints(0), ints(0), ints(0)};
     Rgb counts = sums;
-    for (const Texel& texel : half) {
-        const Choice choice = choose(texel, palette);
+    for (const Texel* texel : half) {
+        const Choice choice = choose(texel->seen, palette);
         const Ints size = select(choice.low, modifiers.large, modifiers.small);
         const Rgb shaded = base + select(choice.high, hn::Neg(size), size);
         for (int c = 0; c < 3; ++c) {
             const Ints free = all_ones(shift_right(shaded[c], 8) == ints(0));
-            sums[c] = sums[c] + ((texel.colour[c] - shaded[c]) & free);
+            sums[c] = sums[c] + ((texel->colour[c] - shaded[c]) & free);
             counts[c] = counts[c] - free;
         }
     }
@@ -162,7 +173,7 @@ HWY_NOINLINE Shape settle_clamped(const Metric& metric, const Half& half, const 
         const Reals step = Reals(sums[c]) / Reals(as_naturals(hn::Max(counts[c], ints(1))));
         moved[c] = clamp(base[c] + nearest(step), ints(255));
     }
-    return {refined(moved), table, error_of(half, shades_of(metric, moved, table))};
+    return {refined(moved), table, half_error(half, shades_of(metric, moved, table))};
 }
 
 /// Clamping bends the line of shades toward black or white, so that a colour and black, say, both lie on it. These
@@ -170,16 +181,22 @@ HWY_NOINLINE Shape settle_clamped(const Metric& metric, const Half& half, const 
 HWY_INLINE void seek_clamped_shapes(const Metric& metric, const Half& half, const Profile& profile, Ints table,
                                     Shortlist& list) {
     const Modifiers modifiers(table);
-    Rgb brightest = half[0].colour;
+    Rgb brightest = half[0]->colour;
     Rgb darkest = brightest;
     for (int i = 1; i < 8; ++i) {
-        replace(profile.lumas[i] == profile.brightest, brightest, half[i].colour);
-        replace(profile.lumas[i] == profile.darkest, darkest, half[i].colour);
+        replace(profile.lumas[i] == profile.brightest, brightest, half[i]->colour);
+        replace(profile.lumas[i] == profile.darkest, darkest, half[i]->colour);
     }
     const Mask dark = metric.luma(profile.mean) < ints(128 << fine_bits);
+    Rgb anchor = darkest;
+    replace(dark, anchor, brightest);
+    // Aiming beyond 0 and 255 keeps them exact, whichever way the base is rounded.
+    constexpr int overshoot = 9;
+    for (Ints& channel : anchor) {
+        channel = channel + ints(overshoot) * (all_ones(channel == ints(0)) - all_ones(channel == ints(255)));
+    }
     for (const Ints modifier : {modifiers.small, modifiers.large}) {
-        Rgb base = darkest + modifier;
-        replace(dark, base, brightest + hn::Neg(modifier));
+        Rgb base = anchor + select(dark, hn::Neg(modifier), modifier);
         for (Ints& channel : base) channel = clamp(channel, ints(255));
         list.offer(settle_clamped(metric, half, base, table));
     }
