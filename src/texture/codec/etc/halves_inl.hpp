@@ -113,7 +113,7 @@ HWY_INLINE Mask within_reach(const Rgb& first, const Rgb& second) {
     return shift_right(spread, 3) == ints(0);
 }
 
-HWY_NOINLINE void search_halves(const Block& block, bool flipped, const HalvesEffort& effort, Pairing& best) {
+inline HWY_NOINLINE void search_halves(const Block& block, bool flipped, const HalvesEffort& effort, Pairing& best) {
     std::array<Half, 2> halves;
     for (int i = 0; i < 16; ++i) halves[i / 8][i % 8] = &block.texels[place_in_block(flipped, i / 8, i % 8)];
     HalfSearch first(block.metric, halves[0], effort);

@@ -102,7 +102,7 @@ HWY_INLINE Ints nearest_distance(Ints fine) {
 }
 
 /// The distance first, with the colours free to follow; then the colours for that distance.
-HWY_NOINLINE Paints solve(const Metric& metric, const Tally& tally, Ints is_h) {
+inline HWY_NOINLINE Paints solve(const Metric& metric, const Tally& tally, Ints is_h) {
     Reals moment(tally.moment);
     Reals weight(tally.moved);
     for (const Group& group : tally.groups) {
@@ -124,7 +124,7 @@ HWY_NOINLINE Paints solve(const Metric& metric, const Tally& tally, Ints is_h) {
     return paints;
 }
 
-HWY_NOINLINE Naturals paint_error(const Block& block, const Paints& paints) {
+inline HWY_NOINLINE Naturals paint_error(const Block& block, const Paints& paints) {
     const Palette palette = palette_of(block.metric, paints);
     Naturals sum = no_error();
     for (const Texel& texel : block.texels) sum = hn::SaturatedAdd(sum, least_distance(texel.seen, palette));
@@ -132,7 +132,7 @@ HWY_NOINLINE Naturals paint_error(const Block& block, const Paints& paints) {
 }
 
 /// Offers `paints`, and returns those that suit the texels' choices among them best.
-HWY_NOINLINE Paints improve(const Block& block, const Paints& paints, BestPaints& best) {
+inline HWY_NOINLINE Paints improve(const Block& block, const Paints& paints, BestPaints& best) {
     const Palette palette = palette_of(block.metric, paints);
     const Mask is_h = hn::MaskFromVec(paints.is_h);
     Tally tally;
@@ -153,7 +153,7 @@ using Split = std::array<Ints, 16>;
 
 /// Divides the texels across the line between two that are far apart, after taking this share of their luma away:
 /// a colour's paints cover some range of luma, but none of hue.
-HWY_NOINLINE Split split_texels(const Block& block, float luma_ignored) {
+inline HWY_NOINLINE Split split_texels(const Block& block, float luma_ignored) {
     Texels<3> points;
     Rgb sum{ints(0), ints(0), ints(0)};
     for (int i = 0; i < 16; ++i) {
@@ -184,7 +184,7 @@ HWY_NOINLINE Split split_texels(const Block& block, float luma_ignored) {
 
 /// The T mode with either side as its lone colour, and the H mode. Texels add the distance or subtract it as they are
 /// brighter or darker than their side.
-HWY_NOINLINE std::array<Paints, 3> starting_paints(const Block& block, const Split& split) {
+inline HWY_NOINLINE std::array<Paints, 3> starting_paints(const Block& block, const Split& split) {
     // The T mode's middle paint takes the texels this near their side's mean, as a share of the mean deviation.
     constexpr float middle_share = 0.7F;
 

@@ -53,7 +53,7 @@ struct Plane {
     Naturals error;
 };
 
-HWY_NOINLINE Plane search_plane(const Block& block, int channel, const PlanarEffort& effort) {
+inline HWY_NOINLINE Plane search_plane(const Block& block, int channel, const PlanarEffort& effort) {
     const int bits = etc_planar_bits[channel];
     const Ints below = ints(static_cast<int>(fine_step(bits) * static_cast<float>(effort.codes - 1) / 2));
     Corners lowest = fit_plane(block, channel);

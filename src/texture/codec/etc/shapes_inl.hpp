@@ -153,7 +153,7 @@ HWY_INLINE void seek_plain_shapes(const Metric& metric, const Profile& profile, 
 }
 
 /// Gives each texel its nearest shade of `base`, and moves each channel to suit those that aren't clamped in it.
-HWY_NOINLINE Shape settle_clamped(const Metric& metric, const Half& half, const Rgb& base, Ints table) {
+inline HWY_NOINLINE Shape settle_clamped(const Metric& metric, const Half& half, const Rgb& base, Ints table) {
     const Modifiers modifiers(table);
     const Palette palette = shades_of(metric, base, table);
     Rgb sums{ints(0), ints(0), ints(0)};
@@ -202,7 +202,7 @@ HWY_INLINE void seek_clamped_shapes(const Metric& metric, const Half& half, cons
     }
 }
 
-HWY_NOINLINE Shortlist seek_shapes(const Metric& metric, const Half& half, const HalvesEffort& effort) {
+inline HWY_NOINLINE Shortlist seek_shapes(const Metric& metric, const Half& half, const HalvesEffort& effort) {
     const Profile profile(metric, half);
     Shortlist list(effort.shapes, profile.mean);
     // The window of tables slides rather than overhang.
