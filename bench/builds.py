@@ -4,42 +4,48 @@
 Projects are kept beside the executable's folder, in bench-projects/, so only the first run pays for making them.
 """
 
+import json
 import os
+import shutil
+import statistics
+import struct
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-
-ROUNDS = 9
 
 
 @dataclass
 class Row:
     title: str
-    ours: float
-    peer: float
+    detail: str
+    #: Less is better, here and in the floor and the goal.
+    figure: float
     floor: float
     goal: float
 
-    def ratio(self) -> float:
-        return self.ours / self.peer
-
     def __str__(self) -> str:
-        verdict = "goal met" if self.ratio() <= self.goal else "floor met" if self.ratio() <= self.floor else "MISSED"
-        return (f"{self.title}: {self.ours:.3f} s against {self.peer:.3f} s = {self.ratio():.2f}"
-                f" (floor {self.floor:.2f}, goal {self.goal:.2f}): {verdict}")
+        verdict = "goal met" if self.figure <= self.goal else "floor met" if self.figure <= self.floor else "MISSED"
+        targets = f"floor {self.floor:.2f}, goal {self.goal:.2f}"
+        return f"{self.title}: {self.detail} = {self.figure:.2f} ({targets}): {verdict}"
+
+
+def race(title: str, times: list[float], floor: float, goal: float) -> Row:
+    return Row(title, f"{times[0]:.3f} s against {times[1]:.3f} s", times[0] / times[1], floor, goal)
 
 
 def run(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def best_times(*contenders: Callable[[], object]) -> list[float]:
+def best_times(*contenders: Callable[[], object], rounds: int = 9, before: Callable[[], None] = os.sync) -> list[float]:
     """Takes turns, so that a noisy moment hurts all alike."""
     best = [float("inf")] * len(contenders)
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
+        before()
         for i, contender in enumerate(contenders):
             start = time.perf_counter()
             contender()
@@ -68,19 +74,86 @@ def unchanged(smelt: Path, folder: Path) -> list[Row]:
         if "no work to do" not in run("ninja", "-C", folder):
             sys.exit("ninja found work to do")
 
-    our_time, peer_time = best_times(ours, ninja)
-    return [Row("Nothing changed, 100,000 copies, against Ninja", our_time, peer_time, floor=1, goal=0.5)]
+    return [race("Nothing changed, 100,000 copies, against Ninja", best_times(ours, ninja), floor=1, goal=0.5)]
+
+
+def corpus_images() -> list[Path]:
+    corpus = os.environ.get("SMELT_CORPUS")
+    if not corpus:
+        print("Skipped: SMELT_CORPUS is not set")
+    return sorted(Path(corpus, "textures").glob("*.png")) if corpus else []
+
+
+def cold(smelt: Path, folder: Path) -> list[Row]:
+    images = corpus_images()
+    if not images:
+        return []
+    (folder / "smelt.toml").write_text(f"source = {json.dumps(str(images[0].parent.resolve()))}\n"
+                                       '[[rule]]\nmatch = "*.png"\nformat = "bc1"\n'
+                                       '[[rule]]\nmatch = "*"\nignore = true\n')
+
+    def forget() -> None:
+        for name in (".smelt", "game", "peer"):
+            shutil.rmtree(folder / name, ignore_errors=True)
+        (folder / "peer").mkdir()
+
+    def convert(image: Path) -> None:
+        run("nvcompress", "-fast", "-bc1", "-nocuda", image, folder / "peer" / f"{image.stem}.dds")
+
+    def nvcompress() -> None:
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(convert, sorted(images, key=lambda image: -image.stat().st_size)))
+
+    def mean_psnr(products: Path) -> float:
+        reports = [run(smelt, "compare", "--json", image, products / f"{image.stem}.dds") for image in images]
+        return statistics.mean(float(json.loads(report)["psnr"]["all"]) for report in reports)
+
+    times = best_times(lambda: run(smelt, "-C", folder, "build", "-j2", "--quiet"), nvcompress, before=forget)
+    ours, peer = mean_psnr(folder / "game/pc"), mean_psnr(folder / "peer")
+    return [race(f"Cold build of {len(images)} PNGs to BC1, against nvcompress -fast", times, floor=0.33, goal=0.15),
+            Row("  its PSNR less ours", f"{peer:.2f} dB - {ours:.2f} dB", peer - ours, floor=0, goal=0)]
+
+
+def write_tiled_tga(smelt: Path, image: Path, side: int, path: Path) -> None:
+    """Repeats an image over an uncompressed 32-bit TGA."""
+    tile = path.with_suffix(".dds")
+    run(smelt, "convert", "-q", image, "-o", tile, "--preset", "ui", "--set", "format=bgra8")
+    about = json.loads(run(smelt, "dump", "--json", tile))
+    pitch, height = 4 * about["width"], about["height"]
+    texels = tile.read_bytes()[-pitch * height:]
+    with path.open("wb") as file:
+        file.write(struct.pack("<2xB9xHHBB", 2, side, side, 32, 0x28))
+        for y in range(side):
+            start = y % height * pitch
+            file.write((texels[start:start + pitch] * (4 * side // pitch + 1))[:4 * side])
+
+
+def cores(smelt: Path, folder: Path) -> list[Row]:
+    images = corpus_images()
+    if not images:
+        return []
+    (folder / "smelt.toml").write_text('[[rule]]\nmatch = "*.tga"\nquality = "best"\n'
+                                       '[[rule]]\nmatch = "*"\nignore = true\n')
+    write_tiled_tga(smelt, max(images, key=lambda image: image.stat().st_size), 4096, folder / "content/big.tga")
+
+    def on(jobs: int) -> Callable[[], object]:
+        return lambda: run(smelt, "-C", folder, "build", "--force", "--quiet", f"-j{jobs}")
+
+    times = best_times(on(2), on(1), rounds=3)
+    return [race("A 4096x4096 TGA to BC7 best, two cores against one", times, floor=1 / 1.7, goal=1 / 1.7)]
 
 
 def main() -> int:
     smelt = Path(sys.argv[1]).resolve()
     os.environ.pop("SMELT_CACHE_DIR", None)
-    benchmarks = {"unchanged": unchanged}
+    benchmarks = {"unchanged": unchanged, "cold": cold, "cores": cores}
     missed = False
     for name in sys.argv[2:] or benchmarks:
-        for row in benchmarks[name](smelt, smelt.parent.parent / "bench-projects" / name):
+        folder = smelt.parent.parent / "bench-projects" / name
+        folder.mkdir(parents=True, exist_ok=True)
+        for row in benchmarks[name](smelt, folder):
             print(row, flush=True)
-            missed |= row.ratio() > row.floor
+            missed |= row.figure > row.floor
     return int(missed)
 
 

@@ -58,7 +58,7 @@ private:
             ->type_name("OUT");
         convert.add_option("--preset", arguments_.preset, "A built-in preset, instead of the one that IN's name picks")
             ->type_name("NAME");
-        add_repeated(convert, "--platform", arguments_.platforms, "P", "Use this platform's defaults instead of pc's");
+        add_repeated(convert, "--platform", arguments_.platforms, "P", "Use this platform's formats");
         add_set(convert);
         add_jobs(convert);
 
@@ -84,6 +84,17 @@ private:
             .add_option("FILE", arguments_.input, "A source or a product")
             ->required()
             ->type_name("");
+
+        CLI::App& compare =
+            command("compare", run_compare, "Print the PSNR between two images or textures, by channel");
+        compare.footer("Example:\n  smelt compare content/rock.png game/pc/rock.dds -o difference.png");
+        compare.add_option("FILES", arguments_.paths, "Two files of one size")->required()->expected(2)->type_name("");
+        compare.add_option("-o,--diff", arguments_.output, "Write a picture of the differences")->type_name("PNG");
+        compare.add_option("--gain", arguments_.gain, "Multiply the differences in the picture (default: 8)")
+            ->type_name("X");
+        compare.add_option("--level", arguments_.level, "Compare this mip instead of the top one")
+            ->check(CLI::NonNegativeNumber.description(""))
+            ->type_name("N");
 
         CLI::App& options = command("options", run_options, "List the settings and presets of each type of asset");
         options.add_option("TYPE", arguments_.type, "Only this type")->type_name("");

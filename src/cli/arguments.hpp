@@ -36,6 +36,8 @@ struct Arguments {
     std::string output;
     std::string preset;
     std::string type;
+    int level = 0;
+    double gain = 8;
 };
 
 /// `words` excludes the program's name. Throws Error for bad usage.

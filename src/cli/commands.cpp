@@ -11,6 +11,8 @@
 
 namespace smelt::cli {
 
+constexpr const char* unwritable_output = "can't write to standard output";
+
 int Invocation::jobs() const {
     return arguments.jobs > 0 ? arguments.jobs : core_count();
 }
@@ -30,10 +32,10 @@ int run(std::span<const std::string> words) {
         const ThreadLimit limit(invocation.jobs());
         const int status = arguments.command(invocation);
         // Otherwise a full disk would leave a script with half a report and a status of success.
-        if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw Error("can't write to standard output");
+        if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw Error(unwritable_output);
         return status;
     } catch (const std::exception&) {
-        const Diagnostic failure = current_failure();
+        const Diagnostic failure = std::ferror(stdout) ? Diagnostic{.message = unwritable_output} : current_failure();
         console.report(failure);
         if (arguments.json && !std::ferror(stdout)) print_json({{"error", to_json(failure)}});
         return std::ferror(stdout) ? exit_failed : invocation.status_on_error;

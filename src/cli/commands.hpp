@@ -29,6 +29,7 @@ int run_status(Invocation& invocation);
 int run_explain(Invocation& invocation);
 int run_deps(Invocation& invocation);
 int run_dump(Invocation& invocation);
+int run_compare(Invocation& invocation);
 int run_options(Invocation& invocation);
 
 /// Runs a command line, given without the program's name, and returns the exit status.

@@ -53,14 +53,14 @@ int run_convert(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     const project::Config config = project::built_in_config(compilers::built_in());
     if (arguments.platforms.size() > 1) throw Error("convert writes one file, for one platform");
-    const std::string platform = config.platform_name(arguments.platforms.empty() ? "pc" : arguments.platforms.front());
+    const std::string platform = arguments.platforms.empty() ? "" : config.platform_name(arguments.platforms.front());
     const engine::Action action = choose_action(config, arguments, platform);
     const os::InputFile input(arguments.input);
     if (os::real_path(arguments.input) == os::real_path(arguments.output)) {
         throw Error(Place{arguments.input}, "converting it would overwrite it", "choose another output");
     }
 
-    engine::AssetReport report{arguments.input, platform, engine::Status::Built, "converted"};
+    engine::AssetReport report{arguments.input, platform.empty() ? "pc" : platform, engine::Status::Built, "converted"};
     try {
         std::vector<Bytes> inputs;
         inputs.push_back(input.read_all());

@@ -1,11 +1,13 @@
 #include "compilers/texture.hpp"
 
-#include "base/text.hpp"
+#include "compilers/texture_options.hpp"
 #include "engine/context.hpp"
-#include "texture/build.hpp"
 #include "texture/estimate.hpp"
-#include "texture/normals.hpp"
 #include "texture/read/read.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
 
 namespace smelt::compilers {
 namespace {
@@ -14,69 +16,61 @@ constexpr const char* source_digest =
 #include "texture_digest.inc"
     ;
 
-std::vector<Option> options() {
-    std::vector<std::string> formats;
-    for (const auto& format : texture::all_formats()) formats.emplace_back(format.name);
-    return {
-        {.name = "format",
-         .fallback = "bc7",
-         .help = "The GPU format. A list such as \"bc1|bc3\" picks the first that holds the channels the image uses",
-         .choices = formats,
-         .alternatives = true},
-        {"quality", "normal", "How hard the encoder searches", {"fast", "normal"}},
-        {"colorspace", "srgb", "Whether the image holds sRGB colours or linear values", {"srgb", "linear"}},
-        {"mips", true, "Whether to make mips, down to 1x1"},
-        {.name = "max_size",
-         .fallback = std::int64_t{texture::max_side},
-         .help = "An image with a longer side is scaled down to this, keeping its shape",
-         .minimum = 1,
-         .maximum = texture::max_side},
-        {"alpha_weighted", true, "Whether filtering weights colour by alpha, which spares cut-outs a dark fringe"},
-        {"renormalize", false, "Whether filtered texels are brought back to unit vectors, as normal maps need"},
-        {"check_normals", false, "Whether to warn if the image doesn't hold unit vectors"},
-        {"container", "dds", "The kind of file to write", {"dds"}},
-    };
-}
-
-texture::Recipe recipe_for(const Settings& settings) {
-    using texture::Colorspace, texture::Quality;
-    std::vector<texture::Format> formats;
-    for (const auto name : split(settings.text("format"), '|')) formats.push_back(texture::find_format(name)->format);
-    return {.formats = std::move(formats),
-            .encoding = {.quality = settings.text("quality") == "fast" ? Quality::Fast : Quality::Normal},
-            .colorspace = settings.text("colorspace") == "srgb" ? Colorspace::Srgb : Colorspace::Linear,
-            .mips = settings.flag("mips"),
-            .max_size = static_cast<int>(settings.integer("max_size")),
-            .alpha_weighted = settings.flag("alpha_weighted"),
-            .renormalize = settings.flag("renormalize")};
-}
-
 engine::NamePattern product_name(const Settings& settings) {
     return engine::NamePattern::after_stem('.' + settings.text("container"));
 }
 
-void compile(engine::Context& context) {
-    const Settings& settings = context.settings();
-    const texture::Recipe recipe = recipe_for(settings);
-    if (recipe.renormalize && recipe.colorspace == texture::Colorspace::Srgb) {
-        throw Error("renormalize = true can't go with colorspace = \"srgb\", as directions aren't colours",
-                    "set colorspace = \"linear\" or renormalize = false");
+texture::Files read_other_files(engine::Context& context, const texture::Arrangement& arrangement) {
+    std::vector<std::string> names = arrangement.files;
+    for (const texture::PackedChannel& channel : arrangement.packing) {
+        if (!channel.file.empty()) names.push_back(channel.file);
     }
+    texture::Files files;
+    for (const std::string& name : names) {
+        const auto bytes = context.read(name);
+        if (!bytes) throw Error(fmt::format("there is no file '{}'", name), "paths start at the source's folder");
+        files[name] = *bytes;
+    }
+    return files;
+}
 
-    texture::Image image = texture::read_image(context.take_source()).image;
-    if (settings.flag("check_normals") && !texture::survey_normals(image.view()).holds_normals) {
+/// Null unless the source is being built for other platforms too.
+texture::SharedWork* shared_work(const engine::Context& context, const texture::Files& files) {
+    if (!context.batch_memory()) return nullptr;
+    std::string key = "texture";
+    for (const auto& [name, bytes] : files) (key += name) += digest_of(bytes).hex();
+    return &std::any_cast<texture::SharedWork&>(
+        context.batch_memory()->try_emplace(key, texture::SharedWork()).first->second);
+}
+
+void report_trials(engine::Context& context, std::span<const texture::Trial> trials, double min_psnr) {
+    for (const texture::Trial& trial : trials) {
+        const std::string error = std::isinf(trial.psnr) ? "lossless" : fmt::format("{:.2f} dB", trial.psnr);
+        context.note(fmt::format("auto: {} takes {:.3g} bits a texel, {}: {}", info(trial.format).name,
+                                 bits_per_texel(trial.format), error,
+                                 &trial == &trials.back() ? "chosen" : "below min_psnr"));
+    }
+    if (!trials.empty() && trials.back().psnr < min_psnr) {
+        context.warn(fmt::format("no format reaches min_psnr = {}; {} gives {:.2f} dB", min_psnr,
+                                 info(trials.back().format).name, trials.back().psnr));
+    }
+}
+
+void compile(engine::Context& context) {
+    const texture::Recipe recipe = texture_recipe(context.settings());
+    const texture::Files files = read_other_files(context, recipe.arrangement);
+    texture::BuiltTexture built = build_texture(context.take_source(), recipe, files, shared_work(context, files));
+    if (built.lacks_normals) {
         context.warn("its name made this image a normal map, but it doesn't hold unit vectors; rename it, or set "
                      "preset = \"color\" or \"data\" in a rule or its asset file");
     }
-    context.emit(product_name(settings), texture::build_texture(std::move(image), recipe));
+    report_trials(context, built.trials, recipe.format.min_psnr);
+    context.emit(product_name(context.settings()), std::move(built.file));
 }
 
 engine::Cost estimate(const Settings& settings, std::uint64_t source_size, const ReadAt& source) {
-    // A file with no readable header fails at once.
-    const auto header = texture::peek_image(source);
-    if (!header) return {.memory = source_size};
-    const texture::Recipe recipe = recipe_for(settings);
-    return {texture::estimate_seconds(*header, recipe), texture::estimate_memory(*header, source_size, recipe)};
+    const auto [seconds, memory] = texture::estimate_build(source, source_size, texture_recipe(settings));
+    return {seconds, memory};
 }
 
 } // namespace
@@ -84,8 +78,9 @@ engine::Cost estimate(const Settings& settings, std::uint64_t source_size, const
 engine::Compiler texture_compiler() {
     return {.type = "texture",
             .summary = "Compresses an image into a GPU texture with mips",
-            .version = source_digest + (' ' + texture::reader_versions()),
-            .options = options(),
+            .version = fmt::format("{} {} {} {}", source_digest, texture::reader_versions(),
+                                   texture::encoder_versions(), texture::writer_versions()),
+            .options = texture_options(),
             .compile = compile,
             .declare_products = [](const Settings& settings) { return std::vector{product_name(settings)}; },
             .estimate = estimate};

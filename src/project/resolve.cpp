@@ -34,7 +34,8 @@ const Instructions* Choice::preset_giver() const {
 
 Resolved resolve(const Config& config, const Choice& choice, const std::string& platform_name, const Layer& overrides) {
     const engine::Compiler& compiler = *choice.compiler();
-    const Platform& platform = config.platforms.at(platform_name);
+    const Platform none;
+    const Platform& platform = platform_name.empty() ? none : config.platforms.at(platform_name);
     Resolved resolved{complete_settings(compiler.options)};
 
     const auto apply_for = [&](const Layer& layer, std::string_view wanted_platform) {

@@ -26,8 +26,9 @@ struct Resolved {
     std::map<std::string, const Setting*> winners;
 };
 
-/// Layers an asset's settings for one platform, weakest first: the compiler's defaults, the platform, the preset, the
-/// rule, the asset file, `overrides`. The choice must have a compiler. Throws Error at the line of a bad setting.
+/// Layers an asset's settings for one platform, or for none, weakest first: the compiler's defaults, the platform, the
+/// preset, the rule, the asset file, `overrides`. The choice must have a compiler. Throws Error at the line of a bad
+/// setting.
 Resolved resolve(const Config& config, const Choice& choice, const std::string& platform, const Layer& overrides);
 
 /// The first built-in rule that matches a name, or null.

@@ -6,6 +6,6 @@ pkg_check_modules(exr REQUIRED IMPORTED_TARGET OpenEXR)
 pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
-smelt_library(texture FOLDERS container filter read
+smelt_library(texture FOLDERS container cube filter process read
               PUBLIC smelt_codec
               PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::deflate PkgConfig::exr PkgConfig::webp PkgConfig::zstd)

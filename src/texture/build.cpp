@@ -1,50 +1,153 @@
 #include "texture/build.hpp"
 
-#include "texture/channels.hpp"
-#include "texture/container/dds.hpp"
-#include "texture/filter/mips.hpp"
+#include "base/error.hpp"
 #include "texture/normals.hpp"
+#include "texture/write.hpp"
 
-#include <cassert>
+#include <utility>
 
 namespace smelt::texture {
 namespace {
 
-Layout plan_layout(PixelView pixels, const Recipe& recipe) {
-    const ChannelUse use = used_channels(pixels);
-    const FormatInfo& format = info(choose_format(recipe.formats, use));
-    const bool keeps_alpha = use.alpha && format.channels == 4;
-    const AlphaMode kept_alpha = recipe.alpha_weighted ? AlphaMode::Straight : AlphaMode::Data;
-    const Extent extent = fit_within(extent_of(pixels), recipe.max_size);
-    return {.format = format.format,
-            .colorspace = format.has_srgb ? recipe.colorspace : Colorspace::Linear,
-            .alpha = keeps_alpha ? kept_alpha : AlphaMode::Opaque,
-            .extent = extent,
-            .levels = recipe.mips ? full_level_count(extent) : 1};
+/// Float formats hold linear light as it is; for the others it must be encoded, if sRGB is wanted.
+bool gives_floats(const Recipe& recipe) {
+    const FormatWish& wish = recipe.format;
+    const bool lists_floats = wish.kind == FormatWish::Kind::Listed && info(wish.formats.front()).depth == Depth::F32;
+    return recipe.container.container != Container::Png && (lists_floats || wish.kind == FormatWish::Kind::Keep);
 }
 
-Filtering plan_filtering(PixelView pixels, const Recipe& recipe, const Layout& layout) {
+/// Completes what doesn't depend on the pixels.
+Processing processing_for(const Recipe& recipe, const Source& source, Arrangement& arrangement) {
+    Processing processing = recipe.processing;
+    Filtering& filtering = processing.filtering;
+    const bool stays_light = source.linear_light && gives_floats(recipe);
+    filtering.colorspace = stays_light ? Colorspace::Linear : recipe.colorspace.value_or(source.own_colorspace());
+    processing.encode_light = source.linear_light && filtering.colorspace == Colorspace::Srgb;
+    processing.blocky = recipe.nearest;
+
+    if (arrangement.relief != 0) filtering.renormalize = true;
+    if (filtering.renormalize) {
+        const std::string setting = arrangement.relief != 0 ? "`height_to_normal`" : "renormalize = true";
+        if (filtering.colorspace == Colorspace::Srgb) {
+            throw Error(setting + " can't go with colorspace = \"srgb\", as directions aren't colours",
+                        "set colorspace = \"linear\", or use the preset \"normal\"");
+        }
+        if (filtering.gamma != 0) throw Error(setting + " can't go with a `gamma`, as directions aren't colours");
+        // Flipping green comes early, as it leaves directions as directions.
+        std::swap(processing.late_swizzle.letters, arrangement.swizzle.letters);
+    }
+    if (arrangement.shape == Shape::Cube || source.slices.cube) filtering.edges.x = filtering.edges.y = Wrap::Clamp;
+
+    const bool is_png = recipe.container.container == Container::Png;
+    if (is_png && processing.mips == Mips::Make) processing.mips = Mips::None;
+    const bool keeps_format = recipe.format.kind == FormatWish::Kind::Keep && !is_png;
+    if (keeps_format && source.stored_layout)
+        processing.premultiply |= source.stored_layout->alpha == AlphaMode::Premultiplied;
+    return processing;
+}
+
+FormatNeeds needs_of(const Source& source, const Processing& processing) {
+    const Swizzle& swizzle = processing.late_swizzle;
+    FormatNeeds needs{.depth = processing.encode_light ? Depth::U16 : source.slices.top().depth()};
+    needs.srgb = processing.filtering.colorspace == Colorspace::Srgb && needs.depth != Depth::F32;
+    for (const auto& levels : source.slices.images) {
+        const SharedImage top = swizzle.changes_anything() ? share(swizzle.apply(*levels.front())) : levels.front();
+        needs.use = used_channels(top->view(), needs.use);
+    }
+    // A shader works out z from x and y.
+    if (processing.filtering.renormalize && swizzle.letters[2] == 'b') needs.use.blue = false;
+    if (source.stored_layout) needs.stored = source.stored_layout->format;
+    return needs;
+}
+
+/// Completes what depends on the pixels and the format.
+void suit_to_formats(Processing& processing, std::span<const Format> formats, const FormatNeeds& needs) {
+    const FormatInfo& format = info(formats.back());
+    Filtering& filtering = processing.filtering;
     // Where the format drops alpha every texel is seen, so every texel counts.
-    return {.colorspace = recipe.colorspace,
-            .alpha_weighted = layout.alpha == AlphaMode::Straight,
-            .renormalize = recipe.renormalize,
-            .blue_filler = recipe.renormalize ? survey_normals(pixels).blue_filler : std::nullopt};
+    if (!needs.use.alpha || format.channels < 4) {
+        filtering.alpha_weighted = processing.premultiply = false;
+        processing.padding.reset();
+        processing.coverage.clear();
+    }
+    if (processing.late_swizzle.letters[3] != 'a') filtering.alpha_weighted = false;
+    processing.one_bit_alpha = format.format == Format::Bc1a;
+    // Compression loses more than rounding to the source's depth does, and one depth lets platforms share a chain.
+    processing.depth = format.family == Family::Plain || format.depth == Depth::F32
+                           ? format.depth
+                           : std::min(format.depth, needs.depth);
+    const bool keeps_signs =
+        format.family == Family::Plain && format.depth == Depth::F32 && format.format != Format::Rgb9e5;
+    filtering.non_negative = !keeps_signs;
+}
+
+AlphaMode alpha_mode(const Recipe& recipe, const Processing& processing, const FormatNeeds& needs, Format format) {
+    if (!needs.use.alpha || info(format).channels < 4) return AlphaMode::Opaque;
+    if (processing.premultiply) return AlphaMode::Premultiplied;
+    return recipe.processing.filtering.alpha_weighted ? AlphaMode::Straight : AlphaMode::Data;
+}
+
+Metadata metadata_for(const Recipe& recipe, const Processing& processing, const Chain& chain, int levels) {
+    const Edges& edges = processing.filtering.edges;
+    Metadata metadata{edges.x, edges.y, edges.border_color, recipe.nearest, recipe.anisotropy, {}, chain.average_color};
+    int top = 0;
+    for (std::size_t quality = 0; quality < metadata.top_mips.size(); ++quality) {
+        metadata.top_mips[quality] = top = std::clamp(recipe.top_mips[quality], top, levels - 1);
+    }
+    return metadata;
 }
 
 } // namespace
 
-Bytes build_texture(Image image, const Recipe& recipe) {
-    assert(!recipe.renormalize || recipe.colorspace == Colorspace::Linear);
-    const Layout layout = plan_layout(image.view(), recipe);
-    const Filtering filtering = plan_filtering(image.view(), recipe, layout);
-    if (layout.extent != image.extent()) image = resize(image.view(), layout.extent, filtering);
+BuiltTexture build_texture(Bytes file, const Recipe& recipe, const Files& files, SharedWork* shared) {
+    BuiltTexture built{.shared_decoding = shared && shared->source};
+    Source source = built.shared_decoding ? *shared->source : read_source(std::exchange(file, {}));
+    if (shared) shared->source = source;
 
-    BlankFile file = blank_dds(layout);
-    const auto encode_level = [&](int level, PixelView pixels) {
-        encode(pixels, layout.format, recipe.encoding, file.level(level));
-    };
-    for_each_mip(image.view(), layout.levels, filtering, info(layout.format).depth, encode_level);
-    return std::move(file.bytes);
+    Arrangement arrangement = recipe.arrangement;
+    Processing processing = processing_for(recipe, source, arrangement);
+    Filtering as_stored = processing.filtering;
+    if (source.linear_light) as_stored.colorspace = Colorspace::Linear;
+    source = arrange(std::move(source), arrangement, files, as_stored);
+
+    if (arrangement.relief == 0 && (recipe.check_normals || processing.filtering.renormalize)) {
+        const NormalSurvey survey = survey_normals(source.slices.top().view());
+        built.lacks_normals = recipe.check_normals && !survey.holds_normals;
+        if (processing.filtering.renormalize) processing.filtering.blue_filler = survey.blue_filler;
+    }
+    const FormatNeeds needs = needs_of(source, processing);
+    const std::vector<Format> formats = candidate_formats(recipe.format, needs, recipe.container.container);
+    suit_to_formats(processing, formats, needs);
+
+    built.shared_chain =
+        shared && shared->last && shared->last->arrangement == arrangement && shared->last->processing == processing;
+    if (shared && !built.shared_chain) shared->last.reset();
+    Chain chain = built.shared_chain ? shared->last->chain : make_chain(std::move(source), processing);
+    if (shared) shared->last = {arrangement, processing, chain};
+    if (recipe.format.kind != FormatWish::Kind::Keep) chain.original.reset();
+
+    EncodeOptions encoding = recipe.encoding;
+    encoding.srgb = processing.filtering.colorspace == Colorspace::Srgb;
+    ChainEncoder encoder(chain, encoding);
+    Format format = formats.front();
+    if (recipe.format.kind == FormatWish::Kind::Smallest && recipe.container.container != Container::Png) {
+        const int channels = needs.use.alpha ? 4 : needs.use.color && !needs.use.blue && !needs.srgb ? 2 : 3;
+        for (const Format candidate : formats) {
+            format = candidate;
+            built.trials.push_back({format, encoder.try_top_level(format, channels)});
+            if (built.trials.back().psnr >= recipe.format.min_psnr) break;
+        }
+    }
+
+    const Layout layout{.format = format,
+                        .colorspace = info(format).has_srgb ? processing.filtering.colorspace : Colorspace::Linear,
+                        .alpha = alpha_mode(recipe, processing, needs, format),
+                        .extent = chain.slices.top().extent(),
+                        .levels = recipe.container.container == Container::Png ? 1 : chain.slices.levels(),
+                        .layers = chain.slices.layers,
+                        .cube = chain.slices.cube};
+    built.file = encoder.write(layout, recipe.container, metadata_for(recipe, processing, chain, layout.levels));
+    return built;
 }
 
 } // namespace smelt::texture

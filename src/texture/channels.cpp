@@ -2,11 +2,28 @@
 
 #include "texture/image.hpp"
 
-#include <algorithm>
-#include <cassert>
+#include <cstring>
 
 namespace smelt::texture {
 namespace {
+
+/// An opaque image is read to its end, so 8-bit alpha is checked a word at a time.
+template <typename Channel>
+bool is_opaque(const Channel* row, int width) {
+    if constexpr (std::is_same_v<Channel, std::uint8_t>) {
+        using Words [[gnu::vector_size(16)]] = std::uint32_t;
+        Words all = ~Words{}, next;
+        for (; width >= 4; width -= 4, row += sizeof next) {
+            std::memcpy(&next, row, sizeof next);
+            all &= next;
+        }
+        if ((all[0] & all[1] & all[2] & all[3]) >> 24 != 255) return false;
+    }
+    for (int x = 0; x < width; ++x) {
+        if (row[4 * x + 3] < full_scale<Channel>) return false;
+    }
+    return true;
+}
 
 template <typename Channel>
 void note_row(const Channel* row, int width, ChannelUse& use) {
@@ -17,32 +34,28 @@ void note_row(const Channel* row, int width, ChannelUse& use) {
     };
     use.color = use.color || any_pixel([](const Channel* p) { return (p[0] != p[1]) | (p[1] != p[2]); });
     use.blue = use.blue || any_pixel([](const Channel* p) { return p[2] > 0; });
-    use.alpha = use.alpha || any_pixel([](const Channel* p) { return p[3] < full_scale<Channel>; });
-}
-
-bool holds(Format format, ChannelUse use) {
-    switch (info(format).channels) {
-    case 1: return !use.alpha && !use.color;
-    case 2: return !use.alpha && !use.blue;
-    case 3: return !use.alpha;
-    default: return true;
-    }
+    if (use.partial_alpha || is_opaque(row, width)) return;
+    use.alpha = true;
+    use.partial_alpha = any_pixel([](const Channel* p) { return (p[3] > 0) & (p[3] < full_scale<Channel>); });
 }
 
 } // namespace
 
-ChannelUse used_channels(PixelView pixels) {
-    ChannelUse use;
+ChannelUse used_channels(PixelView pixels, ChannelUse use) {
     with_channel_type(pixels.depth, [&]<typename Channel>(Channel) {
         for (int y = 0; y < pixels.height; ++y) note_row(pixels.row<Channel>(y), pixels.width, use);
     });
     return use;
 }
 
-Format choose_format(std::span<const Format> candidates, ChannelUse use) {
-    assert(!candidates.empty());
-    const auto found = std::ranges::find_if(candidates, [&](Format format) { return holds(format, use); });
-    return found == candidates.end() ? candidates.back() : *found;
+bool holds(Format format, ChannelUse use) {
+    if (is_luminance(format) && use.color) return false;
+    switch (info(format).channels) {
+    case 1: return !use.alpha && !use.color;
+    case 2: return !use.alpha && !use.blue;
+    case 3: return !use.alpha;
+    default: return format != Format::Bc1a || !use.partial_alpha;
+    }
 }
 
 } // namespace smelt::texture

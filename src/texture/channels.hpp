@@ -12,12 +12,15 @@ struct ChannelUse {
     bool blue = false;
     /// Some pixel isn't opaque.
     bool alpha = false;
+    /// Some pixel is neither opaque nor fully transparent.
+    bool partial_alpha = false;
 };
 
-ChannelUse used_channels(PixelView pixels);
+/// What `pixels` use, added to `use`.
+ChannelUse used_channels(PixelView pixels, ChannelUse use = {});
 
-/// The first of `candidates` that loses none of the channels in use, or else the last. One channel holds opaque grey,
-/// two hold opaque red and green, and three hold any opaque colour.
-Format choose_format(std::span<const Format> candidates, ChannelUse use);
+/// Whether a format loses none of the channels in use. One channel holds opaque grey, two hold opaque red and green,
+/// and three hold any opaque colour.
+bool holds(Format format, ChannelUse use);
 
 } // namespace smelt::texture

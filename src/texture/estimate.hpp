@@ -1,14 +1,17 @@
 #pragma once
 
 #include "texture/build.hpp"
-#include "texture/read/read.hpp"
 
 namespace smelt::texture {
 
-/// Roughly how long one core takes to read an image and build its texture.
-double estimate_seconds(const ImageHeader& header, const Recipe& recipe);
+struct Estimate {
+    /// On one core, roughly.
+    double seconds = 0;
+    /// The most bytes held at once.
+    std::uint64_t memory = 0;
+};
 
-/// The most memory that this holds at once, if the file's bytes are freed when they have been decoded.
-std::uint64_t estimate_memory(const ImageHeader& header, std::uint64_t file_size, const Recipe& recipe);
+/// What building a file takes, judged by its header. Throws Error if the recipe is impossible.
+Estimate estimate_build(const ReadAt& file, std::uint64_t file_size, const Recipe& recipe);
 
 } // namespace smelt::texture

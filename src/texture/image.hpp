@@ -2,6 +2,7 @@
 
 #include "texture/codec/pixels.hpp"
 
+#include <functional>
 #include <limits>
 #include <memory>
 #include <span>
@@ -94,5 +95,21 @@ constexpr std::size_t rows_per_task(int width) {
     constexpr std::size_t pixels_per_task = 1 << 16;
     return (pixels_per_task + width - 1) / width;
 }
+
+/// Calls `body(begin, end)` on bands of an image's rows, on several threads.
+void for_each_band(Extent extent, const std::function<void(int, int)>& body);
+
+/// An image that several stages or platforms may hold. Nobody changes it but through `to_edit`.
+using SharedImage = std::shared_ptr<Image>;
+
+inline SharedImage share(Image image) {
+    return std::make_shared<Image>(std::move(image));
+}
+
+/// The image itself if nobody else holds it; else a copy, which takes its place.
+Image& to_edit(SharedImage& image);
+
+/// A rectangle of `pixels`.
+Image crop(PixelView pixels, int left, int top, Extent extent);
 
 } // namespace smelt::texture

@@ -59,9 +59,12 @@ TEST_F(Usage, OutsideAProjectItPointsToInit) {
 }
 
 TEST_F(Usage, OutputThatCannotBeWrittenIsAFailure) {
-    const Result result = smelt({"options", "--json"}, {.full_output = true});
-    EXPECT_EQ(result.status, 1);
-    EXPECT_THAT(result.err, HasSubstr("can't write to standard output"));
+    // One fails in the middle of printing, the other only when the buffer is flushed.
+    for (const char* type : {"texture", "copy"}) {
+        const Result result = smelt({"options", type, "--json"}, {.full_output = true});
+        EXPECT_EQ(result.status, 1);
+        EXPECT_THAT(result.err, HasSubstr("can't write to standard output"));
+    }
 }
 
 using Init = Scenario;
@@ -137,9 +140,9 @@ TEST_F(Status, GivesEachAssetsStateAndChangesNothing) {
 }
 
 TEST_F(Status, ListsTheUnmatchedFilesThatABuildCounts) {
-    for (const std::string name : {"x.txt", "props/y.TXT", "z.psd", ".hidden"}) write("content/" + name, "");
-    EXPECT_THAT(build().err, HasSubstr("No rule matches 3 files: 2 .txt, 1 .psd."));
-    EXPECT_EQ(smelt({"status", "--unmatched"}).out, "props/y.TXT\nx.txt\nz.psd\n");
+    for (const std::string name : {"x.txt", "props/y.TXT", "z.kra", ".hidden"}) write("content/" + name, "");
+    EXPECT_THAT(build().err, HasSubstr("No rule matches 3 files: 2 .txt, 1 .kra."));
+    EXPECT_EQ(smelt({"status", "--unmatched"}).out, "props/y.TXT\nx.txt\nz.kra\n");
     EXPECT_EQ(smelt({"status", "--unmatched", "--json", "content/props"}).at("/unmatched"), R"(["props/y.TXT"])");
 }
 

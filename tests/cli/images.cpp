@@ -1,7 +1,7 @@
 #include "images.hpp"
 
 #include "support/mesa.hpp"
-#include "texture/container/dds.hpp"
+#include "texture/container/container.hpp"
 
 #include <png.h>
 
@@ -38,9 +38,9 @@ Bytes noise_png(int seed, int side) {
 }
 
 std::vector<Rgba> decode_dds(ByteView file, int level) {
-    const auto [layout, levels] = texture::read_dds(file);
-    const auto [width, height] = texture::mip_extent(layout.extent, level);
-    const Bytes decoded = mesa_decode(levels.at(level), layout.format, width, height);
+    const texture::TextureFile contents = texture::read_texture(file);
+    const auto [width, height] = texture::mip_extent(contents.layout.extent, level);
+    const Bytes decoded = mesa_decode(contents.image(level, 0), contents.layout.format, width, height);
     std::vector<Rgba> pixels(decoded.size() / sizeof(Rgba));
     std::memcpy(pixels.data(), decoded.data(), decoded.size());
     return pixels;

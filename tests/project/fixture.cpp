@@ -19,7 +19,10 @@ const project::Config& ProjectTest::config() {
 const project::Inventory& ProjectTest::scan() {
     const project::Config& loaded = config();
     project::ScanOptions options{.overrides = project::read_overrides(loaded, assignments)};
-    for (const auto& platform : loaded.platforms) options.platforms.push_back(platform.first);
+    options.platforms = {"pc"};
+    for (const auto& platform : loaded.platforms) {
+        if (platform.first != "pc") options.platforms.push_back(platform.first);
+    }
     return inventory_ = project::scan(loaded, options);
 }
 

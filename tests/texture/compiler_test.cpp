@@ -1,10 +1,7 @@
-#include "compilers/texture.hpp"
 #include "compilers/texture_dump.hpp"
-#include "engine/context.hpp"
+#include "compiling.hpp"
 #include "texture/read/readers.hpp"
-#include "writers.hpp"
 
-#include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
 namespace smelt::test {
@@ -12,59 +9,39 @@ namespace {
 
 using compilers::describe_texture;
 using Json = nlohmann::ordered_json;
-using testing::AllOf;
-using testing::HasSubstr;
 
-const engine::Compiler& compiler() {
-    static const engine::Compiler instance = compilers::texture_compiler();
-    return instance;
-}
-
-Settings settings_with(decltype(Settings::values) values) {
-    return complete_settings(compiler().options, {std::move(values)});
-}
-
-engine::Outcome compile(const Image& image, const Settings& settings) {
-    return engine::Context::run(compiler(), {"texture", settings}, {write_png(image)}, {});
-}
-
-Json product_of(const Image& image, const Settings& settings) {
-    return describe_texture(compile(image, settings).blobs.begin()->second).value();
+Json product_of(const Image& image, std::string_view settings) {
+    return describe_texture(compile(image, settings).file).value();
 }
 
 TEST(TextureCompiler, ByDefaultMakesSrgbBc7WithMips) {
-    EXPECT_EQ(product_of(noise({5, 2}), settings_with({})), Json::parse(R"({
+    EXPECT_EQ(product_of(flat({5, 2}, {255, 0, 0, 51}), ""), Json::parse(R"({
         "kind": "texture", "container": "dds", "width": 5, "height": 2, "format": "bc7", "colorspace": "srgb",
-        "alpha": "straight", "mips": 3,
+        "alpha": "straight", "shape": "2d", "layers": 1, "mips": 3,
         "levels": [{"width": 5, "height": 2, "size": 32}, {"width": 2, "height": 1, "size": 16},
-                   {"width": 1, "height": 1, "size": 16}]})"));
+                   {"width": 1, "height": 1, "size": 16}],
+        "metadata": {"wrap_x": "wrap", "wrap_y": "wrap", "border_color": [0, 0, 0, 0], "sampling": "linear",
+                     "anisotropy": 0, "top_mips": [0, 1, 2], "average_color": [1, 0, 0, 0.2]}})"));
 }
 
 TEST(TextureCompiler, EmitsWhatItDeclares) {
-    const auto products = compile(noise({1, 1}), settings_with({})).result.products;
+    const auto products = compile(noise({1, 1}), "").result.products;
     ASSERT_EQ(products.size(), 1);
     EXPECT_EQ(products[0].name.resolve("props/crate.png"), "props/crate.dds");
-    EXPECT_EQ(compiler().declare_products(settings_with({})), std::vector{products[0].name});
+    EXPECT_EQ(compiler().declare_products(settings_from("")), std::vector{products[0].name});
 }
 
 TEST(TextureCompiler, SettingsReachTheProduct) {
-    const Settings settings = settings_with(
-        {{"format", "bc4|bc1|bc7"}, {"colorspace", "linear"}, {"mips", false}, {"max_size", std::int64_t{10}}});
-    const Json product = product_of(gradient({40, 20}), settings);
+    const Json product = product_of(gradient({40, 20}), "format=bc4|bc1|bc7 colorspace=linear mips=false max_size=10");
     EXPECT_EQ(product["format"], "bc1");
     EXPECT_EQ(product["colorspace"], "linear");
     EXPECT_EQ(product["levels"], Json::parse(R"([{"width": 10, "height": 5, "size": 48}])"));
 }
 
-TEST(TextureCompiler, RenormalisingSrgbIsAnErrorThatNamesBoth) {
-    EXPECT_THAT(error_of([] { compile(bumps({4, 4}), settings_with({{"renormalize", true}})); }),
-                AllOf(HasSubstr("renormalize"), HasSubstr("srgb")));
-}
-
 TEST(TextureCompiler, WarnsOfAFalseNormalMapOnlyWhenAsked) {
-    const Settings checking = settings_with({{"check_normals", true}});
+    const char* checking = "check_normals=true";
     EXPECT_TRUE(compile(bumps({32, 32}), checking).result.warnings.empty());
-    EXPECT_TRUE(compile(gradient({32, 32}), settings_with({})).result.warnings.empty());
+    EXPECT_TRUE(compile(gradient({32, 32}), "").result.warnings.empty());
     const auto warnings = compile(gradient({32, 32}), checking).result.warnings;
     ASSERT_EQ(warnings.size(), 1);
     EXPECT_THAT(warnings[0].message, AllOf(HasSubstr("its name"), HasSubstr("unit vectors"), HasSubstr("preset")));
@@ -72,7 +49,7 @@ TEST(TextureCompiler, WarnsOfAFalseNormalMapOnlyWhenAsked) {
 
 TEST(TextureCompiler, EstimatesFromTheHeaderAlone) {
     const auto cost = [](const Bytes& file) {
-        return compiler().estimate(settings_with({}), file.size(), texture::read_at(ByteView(file).first(30)));
+        return compiler().estimate(settings_from(""), file.size(), texture::read_at(ByteView(file).first(30)));
     };
     const auto small = cost(write_png(flat({16, 16}, {}))), large = cost(write_png(flat({256, 256}, {})));
     EXPECT_GT(large.seconds, 100 * small.seconds);

@@ -20,9 +20,8 @@ constexpr Filtering data{Colorspace::Linear, false};
 constexpr Filtering normals{Colorspace::Linear, false, true};
 
 std::vector<Image> chain(const Image& top, const Filtering& filtering, Depth depth = Depth::U8) {
-    std::vector<Image> levels;
-    for_each_mip(top.view(), full_level_count(top.extent()), filtering, depth,
-                 [&](int, PixelView pixels) { levels.push_back(convert_depth(pixels, depth)); });
+    std::vector<Image> levels = make_mips(top.view(), full_level_count(top.extent()), filtering, depth);
+    levels.insert(levels.begin(), convert_depth(top.view(), depth));
     return levels;
 }
 
@@ -157,12 +156,13 @@ TEST(Mips, TheThreadCountChangesNothing) {
     EXPECT_TRUE(with_threads(1) == with_threads(4));
 }
 
-TEST(Mips, FittingKeepsTheShapeAndNeverEnlarges) {
-    EXPECT_EQ(fit_within({800, 600}, 800), (Extent{800, 600}));
-    EXPECT_EQ(fit_within({30, 20}, 800), (Extent{30, 20}));
-    EXPECT_EQ(fit_within({600, 800}, 100), (Extent{75, 100}));
-    EXPECT_EQ(fit_within({1024, 727}, 256), (Extent{256, 182}));
-    EXPECT_EQ(fit_within({16384, 1}, 4), (Extent{4, 1}));
+TEST(PortableMath, AnglesMatchTheLibrarys) {
+    for (int i = -300; i <= 300; ++i) {
+        const double x = i * 0.0173, y = (i * 37 % 101) * 0.02;
+        EXPECT_NEAR(portable_sin_pi(x), std::sin(x * M_PI), 1e-12);
+        EXPECT_NEAR(portable_cos_pi(x), std::cos(x * M_PI), 1e-12);
+        EXPECT_NEAR(portable_atan2_pi(y, x), std::atan2(y, x) / M_PI, 1e-12);
+    }
 }
 
 TEST(Srgb, ThePortablePowerMatchesTheLibrarys) {

@@ -14,11 +14,16 @@ namespace {
 
 constexpr int levels_per_pass = 3;
 
-/// Threads take bands of this many rows of a pass's smallest level. Where sizes are odd, neighbouring bands both
-/// compute the rows on their border, so much shorter ones would waste work.
-constexpr std::size_t band_height = 16;
+/// Threads take bands of this many rows of a pass's smallest level. Neighbouring bands both compute the rows that a
+/// filter reaches across their border, so much shorter ones would waste work.
+std::size_t band_height(const Filter& filter) {
+    return filter.shape == FilterShape::Box ? 16 : 64;
+}
 
 struct Level {
+    Level(Extent from, Extent to, const Filtering& filtering, Depth depth)
+        : resampler(from, to, filtering.filter, filtering.edges, border_texel(filtering)), image(to, depth) {}
+
     Resampler resampler;
     Image image;
 };
@@ -35,7 +40,7 @@ RowSource rows_of(std::vector<Texel> texels, std::size_t width) {
 /// `working`, unless that is empty.
 void run_pass(const RowSource& source, std::span<Level> levels, const Filtering& filtering, std::span<Texel> working) {
     const Extent last = levels.back().image.extent();
-    parallel_for(last.height, band_height, [&](std::size_t begin, std::size_t end) {
+    parallel_for(last.height, band_height(filtering.filter), [&](std::size_t begin, std::size_t end) {
         RowSource rows = std::cref(source);
         for (Level& level : levels) {
             // A row on the border between two bands is stored by the lower one alone.
@@ -53,36 +58,48 @@ void run_pass(const RowSource& source, std::span<Level> levels, const Filtering&
 
 } // namespace
 
-Extent fit_within(Extent extent, int limit) {
-    const int longer = std::max(extent.width, extent.height);
-    if (longer <= limit) return extent;
-    const auto scaled = [&](int side) { return std::max(1, (side * limit + longer / 2) / longer); };
-    return {scaled(extent.width), scaled(extent.height)};
-}
-
 Image resize(PixelView pixels, Extent extent, const Filtering& filtering) {
-    Level level{Resampler(extent_of(pixels), extent), Image(extent, pixels.depth)};
+    Level level(extent_of(pixels), extent, filtering, pixels.depth);
     run_pass(rows_of(pixels, filtering), {&level, 1}, filtering, {});
     return std::move(level.image);
 }
 
-void for_each_mip(PixelView top, int levels, const Filtering& filtering, Depth depth,
-                  const std::function<void(int, PixelView)>& visit) {
-    visit(0, top.depth == depth ? top : convert_depth(top, depth).view());
-
+std::vector<Image> make_mips(PixelView top, int levels, const Filtering& filtering, Depth depth) {
     const auto extent = [&](int level) { return mip_extent(extent_of(top), level); };
+    std::vector<Image> mips;
     RowSource source = rows_of(top, filtering);
     for (int first = 1; first < levels; first += levels_per_pass) {
         const int end = std::min(first + levels_per_pass, levels);
         std::vector<Level> pass;
-        for (int i = first; i < end; ++i)
-            pass.push_back({Resampler(extent(i - 1), extent(i)), Image(extent(i), depth)});
+        for (int i = first; i < end; ++i) pass.emplace_back(extent(i - 1), extent(i), filtering, depth);
 
         std::vector<Texel> working(extent(end - 1).area());
         run_pass(source, pass, filtering, working);
         source = rows_of(std::move(working), extent(end - 1).width);
-        for (int i = first; i < end; ++i) visit(i, pass[i - first].image.view());
+        for (Level& level : pass) mips.push_back(std::move(level.image));
     }
+    return mips;
+}
+
+Texel mean_texel(PixelView pixels, const Filtering& filtering) {
+    // Each row is summed on its own and the rows in order, so threads can't change the rounding.
+    using Sum = std::array<double, 4>;
+    const auto add = [](Sum& sum, const auto& values) {
+        for (int c = 0; c < 4; ++c) sum[c] += values[c];
+    };
+    std::vector<Sum> row_sums(pixels.height);
+    for_each_band(extent_of(pixels), [&](int begin, int end) {
+        std::vector<Texel> row(pixels.width);
+        for (int y = begin; y < end; ++y) {
+            load_row(pixels, y, filtering, row.data());
+            for (const Texel& texel : row) add(row_sums[y], texel);
+        }
+    });
+    Sum total{};
+    for (const Sum& sum : row_sums) add(total, sum);
+    Texel mean;
+    for (int c = 0; c < 4; ++c) mean[c] = static_cast<float>(total[c] / static_cast<double>(extent_of(pixels).area()));
+    return mean;
 }
 
 } // namespace smelt::texture

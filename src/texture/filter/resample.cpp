@@ -6,25 +6,6 @@
 namespace smelt::texture {
 namespace {
 
-/// Weights each old texel by how much of the new one it covers. Halving an odd size gives three taps that shift
-/// along the row, so no texel is dropped and the picture doesn't slide.
-Kernel box_kernel(int from, int to) {
-    // On an axis `from * to` units long, all edges are whole numbers: an old texel spans `to` and a new one `from`.
-    const auto first = [&](int i) { return i * from / to; };
-    const auto last = [&](int i) { return ((i + 1) * from - 1) / to; };
-
-    Kernel kernel{.averages_pairs = from == 2 * to};
-    for (int i = 0; i < to; ++i) kernel.width = std::max(kernel.width, last(i) - first(i) + 1);
-    kernel.taps.reserve(to * kernel.width);
-    for (int i = 0; i < to; ++i) {
-        for (int old = first(i); old < first(i) + kernel.width; ++old) {
-            const int overlap = std::min((old + 1) * to, (i + 1) * from) - std::max(old * to, i * from);
-            kernel.taps.push_back({std::min(old, last(i)), static_cast<float>(std::max(overlap, 0)) / from});
-        }
-    }
-    return kernel;
-}
-
 // Both passes sum differences from the first tap. That saves a multiplication, and equal texels give back their exact
 // value although the rounded weights don't sum to exactly 1.
 
@@ -37,7 +18,7 @@ void filter_across(const Texel* in, const Kernel& kernel, std::span<Texel> out) 
         const std::span taps = kernel.at(x);
         const Texel first = in[taps[0].index];
         Texel sum = first;
-        for (const auto [index, weight] : taps.subspan(1)) sum += (in[index] - first) * weight;
+        for (const Kernel::Tap& tap : taps.subspan(1)) sum += (in[tap.index] - first) * tap.weight;
         out[x] = sum;
     }
 }
@@ -45,15 +26,19 @@ void filter_across(const Texel* in, const Kernel& kernel, std::span<Texel> out) 
 /// The most recent source rows, already at the new width. Neighbouring new rows share some of them.
 class NarrowedRows {
 public:
-    NarrowedRows(RowSource source, int from_width, int to_width, const Kernel& across, int capacity)
-        : source_(std::move(source)), across_(&across), wide_(from_width),
+    NarrowedRows(RowSource source, Extent from, int to_width, const Kernel& across, int capacity, Texel border)
+        : source_(std::move(source)), height_(from.height), across_(&across), wide_(from.width + 1, border),
           slots_(capacity, {.texels = std::vector<Texel>(to_width)}) {}
 
-    /// Valid until a row `capacity` or more away is asked for.
-    const Texel* operator[](int y) {
-        Slot& slot = slots_[y % slots_.size()];
-        if (std::exchange(slot.y, y) != y) {
-            source_(y, wide_.data());
+    /// Valid until a row whose position is `capacity` or more away is asked for.
+    const Texel* operator[](const Kernel::Tap& tap) {
+        const int capacity = static_cast<int>(slots_.size());
+        Slot& slot = slots_[(tap.position % capacity + capacity) % capacity];
+        if (std::exchange(slot.y, tap.index) == tap.index) return slot.texels.data();
+        if (tap.index == height_) {
+            std::ranges::fill(slot.texels, wide_.back());
+        } else {
+            source_(tap.index, wide_.data());
             filter_across(wide_.data(), *across_, slot.texels);
         }
         return slot.texels.data();
@@ -66,17 +51,20 @@ private:
     };
 
     RowSource source_;
+    int height_;
     const Kernel* across_;
+    /// One source row, and after it the border's texel.
     std::vector<Texel> wide_;
     std::vector<Slot> slots_;
 };
 
 void filter_down(NarrowedRows& rows, std::span<const Kernel::Tap> taps, std::span<Texel> out) {
-    const Texel* first = rows[taps[0].index];
+    const Texel* first = rows[taps[0]];
     if (taps.size() == 1) std::copy_n(first, out.size(), out.begin());
     const Texel* sum = first;
-    for (const auto [index, weight] : taps.subspan(1)) {
-        const Texel* row = rows[index];
+    for (const Kernel::Tap& tap : taps.subspan(1)) {
+        const Texel* row = rows[tap];
+        const float weight = tap.weight;
         for (std::size_t x = 0; x < out.size(); ++x) out[x] = sum[x] + (row[x] - first[x]) * weight;
         sum = out.data();
     }
@@ -84,11 +72,12 @@ void filter_down(NarrowedRows& rows, std::span<const Kernel::Tap> taps, std::spa
 
 } // namespace
 
-Resampler::Resampler(Extent from, Extent to)
-    : from_(from), to_(to), across_(box_kernel(from.width, to.width)), down_(box_kernel(from.height, to.height)) {}
+Resampler::Resampler(Extent from, Extent to, const Filter& filter, const Edges& edges, Texel border)
+    : from_(from), to_(to), across_(make_kernel(from.width, to.width, filter, edges.x)),
+      down_(make_kernel(from.height, to.height, filter, edges.y)), border_(border) {}
 
 RowSource Resampler::rows_from(RowSource source) const {
-    NarrowedRows narrowed(std::move(source), from_.width, to_.width, across_, down_.width);
+    NarrowedRows narrowed(std::move(source), from_, to_.width, across_, down_.width, border_);
     return [this, rows = std::move(narrowed)](int y, Texel* out) mutable {
         filter_down(rows, down_.at(y), std::span(out, to_.width));
     };

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "texture/filter/kernel.hpp"
 #include "texture/image.hpp"
 
 #include <functional>
-#include <vector>
 
 namespace smelt::texture {
 
@@ -14,26 +14,11 @@ using Texel [[gnu::vector_size(16)]] = float;
 /// Writes row `y` of an image that need not exist anywhere as a whole.
 using RowSource = std::function<void(int y, Texel* out)>;
 
-/// Which old texels make each new one along one axis. Filter shape and edge handling exist only in this table.
-struct Kernel {
-    struct Tap {
-        int index;
-        float weight;
-    };
-
-    /// The taps of each new texel, whose weights sum to 1. Those that need fewer end with weights of zero.
-    int width = 0;
-    std::vector<Tap> taps;
-    /// The commonest kernel by far, which is quicker without the table.
-    bool averages_pairs = false;
-
-    std::span<const Tap> at(std::size_t position) const { return std::span(taps).subspan(position * width, width); }
-};
-
-/// A change of size in which each new texel is the mean of the area that it covers. A flat area keeps its exact value.
+/// A change of size. A flat area keeps its exact value, whatever the filter.
 class Resampler {
 public:
-    Resampler(Extent from, Extent to);
+    /// `border` is what lies beyond an edge whose mode is `Wrap::Border`.
+    Resampler(Extent from, Extent to, const Filter& filter, const Edges& edges, Texel border);
 
     /// The rows of `source` at the new size, computed when asked for. The result remembers recent rows, so it is for
     /// one thread, and quickest from the top down. It refers to this resampler.
@@ -44,6 +29,7 @@ private:
     Extent to_;
     Kernel across_;
     Kernel down_;
+    Texel border_;
 };
 
 } // namespace smelt::texture

@@ -1,5 +1,6 @@
 #include "texture/filter/working_space.hpp"
 
+#include "texture/filter/gamma.hpp"
 #include "texture/filter/srgb.hpp"
 
 #include <algorithm>
@@ -58,11 +59,15 @@ Texel load_linear(const Channel* pixel) {
 }
 
 template <typename Channel>
-void load(const Channel* in, Colorspace colorspace, std::span<Texel> out) {
+void load(const Channel* in, const Filtering& filtering, std::span<Texel> out) {
     const auto each_pixel = [&](auto convert) {
         for (std::size_t x = 0; x < out.size(); ++x) out[x] = convert(in + 4 * x);
     };
-    if (colorspace == Colorspace::Linear) {
+    if (filtering.gamma != 0) {
+        each_pixel([&curve = GammaCurve::of(filtering.gamma)](const Channel* pixel) {
+            return Texel{curve.decode(pixel[0]), curve.decode(pixel[1]), curve.decode(pixel[2]), to_unit(pixel[3])};
+        });
+    } else if (filtering.colorspace == Colorspace::Linear) {
         each_pixel([](const Channel* pixel) { return load_linear(pixel); });
     } else if constexpr (std::is_integral_v<Channel>) {
         each_pixel([linear = srgb_to_linear_table<Channel>()](const Channel* pixel) {
@@ -83,7 +88,7 @@ Texel weighted(Texel texel) {
 
 Texel unweighted(Texel texel) {
     const float weight = std::max(texel[3], least_weight);
-    return with_alpha(texel / weight, weight > least_weight ? weight : 0);
+    return with_alpha(texel / weight, weight > least_weight ? std::min(weight, 1.0f) : 0);
 }
 
 // Normals stay in their stored range of 0 to 1 while they are averaged: the mapping to -1 to 1 commutes with a mean.
@@ -133,11 +138,17 @@ void store(std::span<const Texel> in, const Filtering filtering, Channel* out) {
             if (filtering.alpha_weighted) texel = unweighted(texel);
             if (filtering.renormalize) texel = renormalized(texel);
             if (filtering.blue_filler) texel = Texel{texel[0], texel[1], *filtering.blue_filler, texel[3]};
+            if (std::is_floating_point_v<Channel> && filtering.non_negative) texel = clamp(texel, 0, largest_value);
             convert(texel, out);
             out += 4;
         }
     };
-    if (filtering.colorspace == Colorspace::Linear) {
+    if (filtering.gamma != 0) {
+        each_pixel([&curve = GammaCurve::of(filtering.gamma)](Texel texel, Channel* pixel) {
+            const auto encode = [&](int c) { return curve.encode<Channel>(texel[c]); };
+            store_channels(pixel, encode(0), encode(1), encode(2), from_unit<Channel>(texel[3]));
+        });
+    } else if (filtering.colorspace == Colorspace::Linear) {
         each_pixel([](Texel texel, Channel* pixel) { store_linear(texel, pixel); });
     } else if constexpr (std::is_same_v<Channel, std::uint8_t>) {
         each_pixel([&encode = Srgb8Encoder::instance()](Texel texel, Channel* pixel) {
@@ -157,8 +168,7 @@ void store(std::span<const Texel> in, const Filtering filtering, Channel* out) {
 
 void load_row(PixelView pixels, int y, const Filtering& filtering, Texel* out) {
     const std::span row(out, pixels.width);
-    with_channel_type(pixels.depth,
-                      [&]<typename Channel>(Channel) { load(pixels.row<Channel>(y), filtering.colorspace, row); });
+    with_channel_type(pixels.depth, [&]<typename Channel>(Channel) { load(pixels.row<Channel>(y), filtering, row); });
     if (filtering.blue_filler) {
         for (Texel& texel : row) texel = with_derived_z(texel);
     }
@@ -171,6 +181,27 @@ void store_row(const Texel* texels, const Filtering& filtering, Image& image, in
     with_channel_type(image.depth(), [&]<typename Channel>(Channel) {
         store(std::span(texels, image.width()), filtering, image.row<Channel>(y));
     });
+}
+
+Texel border_texel(const Filtering& filtering) {
+    const auto* color = reinterpret_cast<const std::uint8_t*>(filtering.edges.border_color.data());
+    Texel texel;
+    load_row({color, 1, 1, Depth::F32}, 0, filtering, &texel);
+    return texel;
+}
+
+Image transform(PixelView pixels, const Filtering& from, const Filtering& to, Depth depth,
+                const std::function<void(std::span<Texel>)>& change) {
+    Image image(extent_of(pixels), depth);
+    for_each_band(image.extent(), [&](int begin, int end) {
+        std::vector<Texel> row(pixels.width);
+        for (int y = begin; y < end; ++y) {
+            load_row(pixels, y, from, row.data());
+            if (change) change(row);
+            store_row(row.data(), to, image, y);
+        }
+    });
+    return image;
 }
 
 } // namespace smelt::texture
