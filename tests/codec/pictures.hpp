@@ -48,6 +48,6 @@ int largest_difference(ByteView a, ByteView b, int channels = 4);
 inline constexpr std::array block_formats{texture::Format::Bc1, texture::Format::Bc1a, texture::Format::Bc2,
                                           texture::Format::Bc3, texture::Format::Bc4,  texture::Format::Bc4s,
                                           texture::Format::Bc5, texture::Format::Bc5s, texture::Format::Bc7};
-inline constexpr std::array qualities{texture::Quality::Fast, texture::Quality::Normal};
+inline constexpr std::array qualities{texture::Quality::Fast, texture::Quality::Normal, texture::Quality::Best};
 
 } // namespace smelt::test

@@ -52,6 +52,19 @@ inline constexpr std::array<std::uint32_t, 64> three_subsets{
     0xaa444444, 0x54a854a8, 0x95809580, 0x96969600, 0xa85454a8, 0x80959580, 0xaa141414, 0x96960000,
     0xaaaa1414, 0xa05050a0, 0xa0a5a5a0, 0x96000000, 0x40804080, 0xa9a8a9a8, 0xaaaaaa44, 0x2a4a5254};
 
+/// For each subset and partition, one bit a texel.
+template <int Subsets>
+inline constexpr auto members = [] {
+    std::array<std::array<std::uint16_t, 64>, Subsets> masks{};
+    for (int partition = 0; partition < 64; ++partition) {
+        for (int i = 0; i < 16; ++i) {
+            const auto subset = Subsets == 2 ? two_subsets[partition] >> i & 1U : three_subsets[partition] >> 2 * i & 3;
+            masks[subset][partition] |= 1 << i;
+        }
+    }
+    return masks;
+}();
+
 /// A subset's anchor is the texel whose index is stored without its top bit. The first subset's is texel 0.
 using Anchors = std::array<std::uint8_t, 64>;
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <utility>
@@ -24,71 +25,56 @@ constexpr std::size_t block_row_bytes = 4 * bytes_per_pixel(Depth::U8);
 struct Encoder {
     Plan plan;
     SolidBlock (*solid)(std::uint32_t texel);
-    /// The bits of alpha that are set in a texel that counts as opaque.
-    std::uint32_t opaque_bits = 0xff000000;
+    /// The bits of alpha that are set in a texel that counts as opaque. None, if one plan serves all blocks.
+    std::uint32_t opaque_bits;
 };
 
 Encoder encoder_for(Format format, const EncodeOptions& options) {
     switch (format) {
     case Format::Bc1: return {bc1_plan(options), solid_bc1, 0};
     case Format::Bc1a: return {bc1_plan(options), solid_bc1a, 0x80000000};
-    case Format::Bc2: return {bc2_plan(options), solid_bc2};
-    case Format::Bc3: return {bc3_plan(options), solid_bc3};
-    case Format::Bc4: return {bc4_plan(options), solid_bc5};
-    case Format::Bc4s: return {bc4s_plan(options), solid_bc5s};
-    case Format::Bc5: return {bc5_plan(options), solid_bc5};
-    case Format::Bc5s: return {bc5s_plan(options), solid_bc5s};
-    default: return {bc7_plan(options), solid_bc7};
+    case Format::Bc2: return {bc2_plan(options), solid_bc2, 0};
+    case Format::Bc3: return {bc3_plan(options), solid_bc3, 0};
+    case Format::Bc4: return {bc4_plan(options), solid_bc5, 0};
+    case Format::Bc4s: return {bc4s_plan(options), solid_bc5s, 0};
+    case Format::Bc5: return {bc5_plan(options), solid_bc5, 0};
+    case Format::Bc5s: return {bc5s_plan(options), solid_bc5s, 0};
+    default: return {bc7_plan(options), solid_bc7, 0xff000000};
     }
 }
 
-/// Four rows of four texels.
-struct BlockView {
-    const std::uint8_t* corner;
-    std::size_t pitch;
+/// Four texels, as one of the compiler's own vectors so that a block stays in registers from image to batch.
+using Row [[gnu::vector_size(block_row_bytes)]] = std::uint64_t;
 
-    const std::uint8_t* row(int y) const { return corner + y * pitch; }
+struct Block {
+    Row rows[4]; // NOLINT(*-avoid-c-arrays): a template argument would lose the vector attribute
 };
 
-using EdgeBlock = std::array<std::uint8_t, 4 * block_row_bytes>;
+Block load_block(const void* corner, std::size_t pitch) {
+    Block block;
+    for (int y = 0; y < 4; ++y) {
+        std::memcpy(&block.rows[y], static_cast<const std::uint8_t*>(corner) + y * pitch, block_row_bytes);
+    }
+    return block;
+}
 
-/// A block that overhangs the image is copied to `edge`, where it repeats the texels that it has: unlike a smeared
-/// border, that keeps their weights equal in the smallest mips.
-BlockView view_block(PixelView pixels, int left, int top, EdgeBlock& edge) {
+/// A block that overhangs the image repeats the texels that it has: unlike a smeared border, that keeps their weights
+/// equal in the smallest mips.
+[[gnu::noinline]] std::array<std::uint32_t, 16> edge_texels(PixelView pixels, int left, int top) {
     const int width = pixels.width - left;
     const int height = pixels.height - top;
-    if (width >= 4 && height >= 4) return {pixels.row<std::uint8_t>(top) + 4 * left, std::size_t{4} * pixels.width};
+    std::array<std::uint32_t, 16> texels;
     for (int i = 0; i < 16; ++i) {
-        std::memcpy(&edge[4 * i], pixels.row<std::uint8_t>(top + i / 4 % height) + 4 * (left + i % 4 % width), 4);
+        std::memcpy(&texels[i], pixels.row<std::uint8_t>(top + i / 4 % height) + 4 * (left + i % 4 % width), 4);
     }
-    return {edge.data(), block_row_bytes};
+    return texels;
 }
 
-/// Lets the next row of blocks arrive while kernels work on this one. Four blocks share each of their four cache
-/// lines, so each asks for one.
-void prefetch_below(PixelView pixels, int left, int top) {
-    __builtin_prefetch(pixels.row<std::uint8_t>(std::min(top + 4 + left / 4 % 4, pixels.height - 1)) + 4 * left);
-}
-
-struct Survey {
-    std::uint32_t first_texel;
-    bool solid;
-    bool opaque;
-};
-
-Survey survey(BlockView block, std::uint32_t opaque_bits) {
-    // Two texels at a time: the bits that are set in all of them, and in any.
-    std::uint64_t all = ~std::uint64_t{0};
-    std::uint64_t any = 0;
-    for (int y = 0; y < 4; ++y) {
-        std::array<std::uint64_t, 2> pairs;
-        std::memcpy(pairs.data(), block.row(y), block_row_bytes);
-        all &= pairs[0] & pairs[1];
-        any |= pairs[0] | pairs[1];
-    }
-    const auto in_all = static_cast<std::uint32_t>(all & all >> 32);
-    const auto in_any = static_cast<std::uint32_t>(any | any >> 32);
-    return {in_all, in_all == in_any, (in_all & opaque_bits) == opaque_bits};
+/// Combines all the block's texels by a bitwise operation.
+std::uint32_t fold_texels(const Block& block, const auto& combine) {
+    const Row row = combine(combine(block.rows[0], block.rows[1]), combine(block.rows[2], block.rows[3]));
+    const std::uint64_t pair = combine(row[0], row[1]);
+    return static_cast<std::uint32_t>(combine(pair, pair >> 32));
 }
 
 /// Sizes that the compiler knows become single moves.
@@ -105,9 +91,9 @@ public:
     }
 
     /// `error` is that of the encoding already at `destination`.
-    void push(BlockView block, std::uint8_t* destination, float error = not_encoded) {
+    void push(const Block& block, std::uint8_t* destination, float error = not_encoded) {
         const int slot = batch_.count++;
-        for (int y = 0; y < 4; ++y) std::memcpy(&batch_.rows[y][4 * slot], block.row(y), block_row_bytes);
+        for (int y = 0; y < 4; ++y) std::memcpy(&batch_.rows[y][4 * slot], &block.rows[y], block_row_bytes);
         destinations_[slot] = destination;
         errors_[slot] = error;
         if (slot == Batch::capacity - 1) run();
@@ -121,7 +107,7 @@ public:
 private:
     static constexpr float not_encoded = std::numeric_limits<float>::max();
 
-    void run() {
+    [[gnu::noinline]] void run() {
         pass_.kernel(batch_, pass_.effort, encoded_);
         const int count = std::exchange(batch_.count, 0);
         const std::size_t block_bytes = block_bytes_;
@@ -142,8 +128,7 @@ private:
         }
         for (; unsettled != 0; unsettled &= unsettled - 1) {
             const int i = std::countr_zero(unsettled);
-            const BlockView block{reinterpret_cast<const std::uint8_t*>(&batch_.rows[0][4 * i]), sizeof batch_.rows[0]};
-            next_->push(block, destinations_[i], errors_[i]);
+            next_->push(load_block(&batch_.rows[0][4 * i], sizeof batch_.rows[0]), destinations_[i], errors_[i]);
         }
     }
 
@@ -156,6 +141,39 @@ private:
     std::unique_ptr<Queue> next_;
 };
 
+/// Encodes the rows of texels from `top` to `bottom`.
+[[gnu::flatten]] void encode_band(PixelView pixels, int top, int bottom, const Encoder& encoder, int block_bytes,
+                                  std::uint8_t* out) {
+    Queue opaque(encoder.plan.opaque, block_bytes);
+    Queue translucent(encoder.plan.translucent, block_bytes);
+    const auto route = [&, opaque_bits = encoder.opaque_bits](const Block& block) {
+        const std::uint32_t set_in_all = fold_texels(block, std::bit_and());
+        if (set_in_all == fold_texels(block, std::bit_or())) {
+            copy_block(encoder.solid(set_in_all).data(), block_bytes, out);
+        } else {
+            ((set_in_all & opaque_bits) == opaque_bits ? opaque : translucent).push(block, out);
+        }
+        out += block_bytes;
+    };
+
+    const std::size_t pitch = std::size_t{4} * pixels.width;
+    for (; top < bottom; top += 4) {
+        const int whole_blocks = pixels.height - top >= 4 ? pixels.width / 4 : 0;
+        const auto* const row = pixels.row<std::uint8_t>(top);
+        // The next row of blocks arrives while kernels work on this one. Its lines are as many as this one's blocks.
+        const std::uint8_t* const below = pixels.height - top >= 8 ? row + 4 * pitch : row;
+        for (int i = 0; i < whole_blocks; ++i) {
+            __builtin_prefetch(below + 4 * block_row_bytes * i, 0, 2);
+            route(load_block(row + block_row_bytes * i, pitch));
+        }
+        for (int left = 4 * whole_blocks; left < pixels.width; left += 4) {
+            route(load_block(edge_texels(pixels, left, top).data(), block_row_bytes));
+        }
+    }
+    opaque.finish();
+    translucent.finish();
+}
+
 } // namespace
 
 void encode_bc(PixelView pixels, Format format, const EncodeOptions& options, std::span<std::uint8_t> out) {
@@ -163,27 +181,9 @@ void encode_bc(PixelView pixels, Format format, const EncodeOptions& options, st
     const int block_bytes = info(format).block_bytes;
     const std::size_t across = (pixels.width + 3) / 4;
     const std::size_t down = (pixels.height + 3) / 4;
-
     parallel_for(down, std::max<std::size_t>(blocks_per_task / across, 1), [&](std::size_t begin, std::size_t end) {
-        Queue opaque(encoder.plan.opaque, block_bytes);
-        Queue translucent(encoder.plan.translucent, block_bytes);
-        EdgeBlock edge;
-        std::uint8_t* next = &out[begin * across * block_bytes];
-        for (std::size_t row = begin; row < end; ++row) {
-            for (int left = 0; left < pixels.width; left += 4, next += block_bytes) {
-                const int top = static_cast<int>(4 * row);
-                prefetch_below(pixels, left, top);
-                const BlockView block = view_block(pixels, left, top, edge);
-                const Survey found = survey(block, encoder.opaque_bits);
-                if (found.solid) {
-                    copy_block(encoder.solid(found.first_texel).data(), block_bytes, next);
-                } else {
-                    (found.opaque ? opaque : translucent).push(block, next);
-                }
-            }
-        }
-        opaque.finish();
-        translucent.finish();
+        encode_band(pixels, static_cast<int>(4 * begin), static_cast<int>(4 * end), encoder, block_bytes,
+                    &out[begin * across * block_bytes]);
     });
 }
 

@@ -12,7 +12,7 @@ namespace smelt::texture::HWY_NAMESPACE {
 
 void encode_bc1(const Batch& batch, const Effort& effort, Encoded& out) {
     for (int first = 0; first < batch.count; first += lane_count) {
-        store_blocks(encode_colours(load_texels<3>(batch, first), effort), first, out);
+        store_blocks(encode_colours<true>(load_texels<3>(batch, first), effort), first, out);
     }
 }
 
@@ -28,22 +28,22 @@ void encode_bc2(const Batch& batch, const Effort& effort, Encoded& out) {
         BitWriter<64> alpha;
         HWY_UNROLL(16)
         for (const Colour<4>& texel : texels) alpha.put(scale(texel[3], ints(32768 / 17)), 4);
-        store_blocks(join(alpha.packed(), encode_colours(take_channels<3>(texels, 0), effort)), first, out);
+        store_blocks(join(alpha.packed(), encode_colours<false>(take_channels<3>(texels, 0), effort)), first, out);
     }
 }
 
 void encode_bc3(const Batch& batch, const Effort& effort, Encoded& out) {
     for (int first = 0; first < batch.count; first += lane_count) {
         const Texels<4> texels = load_texels<4>(batch, first);
-        const Packed<64> alpha = encode_channel<false>(take_channels<1>(texels, 3), effort);
-        store_blocks(join(alpha, encode_colours(take_channels<3>(texels, 0), effort)), first, out);
+        const Packed<64> alpha = encode_channel<false>(texels, 3, effort);
+        store_blocks(join(alpha, encode_colours<false>(take_channels<3>(texels, 0), effort)), first, out);
     }
 }
 
 template <bool Signed>
 void encode_bc4(const Batch& batch, const Effort& effort, Encoded& out) {
     for (int first = 0; first < batch.count; first += lane_count) {
-        store_blocks(encode_channel<Signed>(load_texels<1>(batch, first), effort), first, out);
+        store_blocks(encode_channel<Signed>(load_texels<1>(batch, first), 0, effort), first, out);
     }
 }
 
@@ -51,8 +51,8 @@ template <bool Signed>
 void encode_bc5(const Batch& batch, const Effort& effort, Encoded& out) {
     for (int first = 0; first < batch.count; first += lane_count) {
         const Texels<2> texels = load_texels<2>(batch, first);
-        const Packed<64> red = encode_channel<Signed>(take_channels<1>(texels, 0), effort);
-        store_blocks(join(red, encode_channel<Signed>(take_channels<1>(texels, 1), effort)), first, out);
+        const Packed<64> red = encode_channel<Signed>(texels, 0, effort);
+        store_blocks(join(red, encode_channel<Signed>(texels, 1, effort)), first, out);
     }
 }
 
@@ -63,18 +63,25 @@ HWY_AFTER_NAMESPACE();
 namespace smelt::texture {
 namespace {
 
-/// The outermost texels are best served a little beyond the ends. The second seed leaves a level unused, which gives
-/// coarse 5:6:5 ends another chance to put the others where flat blocks need them.
-constexpr std::array<Seed, 2> colour_seeds{{{0.25F, 0.25F}, {-1, 0}}};
-
-constexpr std::array<Seed, 1> channel_seeds{{{0.15F, 0.15F}}};
-
-Effort colour_effort(Quality quality) {
-    return quality == Quality::Fast ? Effort{std::span(colour_seeds).first(1), 0} : Effort{colour_seeds, 1};
+Effort colour_effort(const EncodeOptions& options) {
+    Effort effort{.seeds = usual_seeds, .weights = options.weights};
+    if (options.quality == Quality::Fast) effort.seeds = effort.seeds.first(1);
+    if (options.quality == Quality::Best) {
+        effort.trials = varied_seeds;
+        effort.nudges = 1;
+    }
+    return effort;
 }
 
-/// One round takes 8-bit ends near enough to their best that both qualities stop there.
-constexpr Effort channel_effort{channel_seeds, 0};
+/// One seed takes 8-bit ends near enough to their best that `Normal` stops there too.
+Effort channel_effort(const EncodeOptions& options) {
+    Effort effort{.seeds = std::span(usual_seeds).first(1)};
+    if (options.quality == Quality::Best) {
+        effort.trials = std::span(varied_seeds).first(7);
+        effort.nudges = 1;
+    }
+    return effort;
+}
 
 Plan one_pass(Kernel* kernel, Effort effort) {
     return {{{kernel, effort}}, {{kernel, effort}}};
@@ -83,33 +90,33 @@ Plan one_pass(Kernel* kernel, Effort effort) {
 } // namespace
 
 Plan bc1_plan(const EncodeOptions& options) {
-    const Effort effort = colour_effort(options.quality);
+    const Effort effort = colour_effort(options);
     return {{{SMELT_KERNEL(options.instruction_set, encode_bc1), effort}},
             {{SMELT_KERNEL(options.instruction_set, encode_bc1a), effort}}};
 }
 
 Plan bc2_plan(const EncodeOptions& options) {
-    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc2), colour_effort(options.quality));
+    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc2), colour_effort(options));
 }
 
 Plan bc3_plan(const EncodeOptions& options) {
-    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc3), colour_effort(options.quality));
+    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc3), colour_effort(options));
 }
 
 Plan bc4_plan(const EncodeOptions& options) {
-    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc4<false>), channel_effort);
+    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc4<false>), channel_effort(options));
 }
 
 Plan bc4s_plan(const EncodeOptions& options) {
-    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc4<true>), channel_effort);
+    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc4<true>), channel_effort(options));
 }
 
 Plan bc5_plan(const EncodeOptions& options) {
-    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc5<false>), channel_effort);
+    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc5<false>), channel_effort(options));
 }
 
 Plan bc5s_plan(const EncodeOptions& options) {
-    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc5<true>), channel_effort);
+    return one_pass(SMELT_KERNEL(options.instruction_set, encode_bc5<true>), channel_effort(options));
 }
 
 } // namespace smelt::texture

@@ -19,65 +19,84 @@ inline constexpr int bc4_top = Signed ? 254 : 255;
 template <bool Signed, int Levels>
 inline constexpr LineFormat bc4_line{.levels = Levels, .bits = {8}, .top = bc4_top<Signed>};
 
-template <bool Signed>
-HWY_INLINE Packed<64> pack_channel(const Ends<1>& ends, const Indices& codes) {
+inline constexpr Emphasis<1> no_emphasis;
+
+/// Values this near to an extreme may be better off rounded to it than stretching the line.
+inline constexpr int near_extreme = 12;
+
+/// The order of the ends tells eight levels from six. Equal ends have only index 0, which means the same in both.
+/// Texels that aren't members take the nearer extreme.
+template <bool Signed, int Levels, typename Members>
+HWY_INLINE Packed<64> pack_channel(const Cloud<1, Members>& cloud, const Line<1>& line) {
+    const Ints first = line.ends[0][0];
+    const Ints second = line.ends[1][0];
+    const Mask reversed = Levels == 8 ? first < second : first > second;
     BitWriter<64> bits;
-    for (const Colour<1>& end : ends) bits.put(Signed ? (end[0] - ints(127)) & ints(255) : end[0], 8);
+    for (const Ints end : {select(reversed, second, first), select(reversed, first, second)}) {
+        bits.put(Signed ? (end - ints(127)) & ints(255) : end, 8);
+    }
+    const Ints origin = hn::IfThenElseZero(reversed, ints(Levels - 1));
     HWY_UNROLL(16)
-    for (const Ints& code : codes) bits.put(code, 3);
+    for (int i = 0; i < 16; ++i) {
+        // The ends have codes 0 and 1, and the levels between them follow.
+        const Ints level = hn::Abs(origin - line.indices[i]);
+        const Ints code = select(level == ints(Levels - 1), ints(1), level + hn::Min(level, ints(1)));
+        const Ints extreme = ints(6) + shift_right(cloud.texels[i][0], 7);
+        bits.put(Levels == 8 ? code : cloud.members.only(i, code ^ extreme) ^ extreme, 3);
+    }
     return bits.packed();
 }
 
+/// The line need only cover the values more than `margin` from the extremes, which suits cut-outs and masks.
 template <bool Signed>
-HWY_INLINE Candidate<64> try_eight_levels(const Texels<1>& texels, const Effort& effort) {
-    const WholeBlock whole;
-    Line<1> line = fit_line<bc4_line<Signed, 8>>(Cloud(texels, whole), effort);
-    // Eight levels need the greater end first. Equal ends have only index 0, which means the same in both layouts.
-    reverse_where(line.ends[0][0] < line.ends[1][0], line, 8, whole);
-    HWY_UNROLL(16)
-    for (Ints& index : line.indices) index = ends_first(index, 8);
-    return {pack_channel<Signed>(line.ends, line.indices), line.error};
-}
-
-HWY_INLINE Mask has_extremes(const Texels<1>& texels, int top) {
-    Ints lowest = texels[0][0];
-    Ints highest = lowest;
-    HWY_UNROLL(16)
-    for (const Colour<1>& texel : texels) {
-        lowest = hn::Min(lowest, texel[0]);
-        highest = hn::Max(highest, texel[0]);
-    }
-    return hn::Or(lowest == ints(0), highest == ints(top));
-}
-
-/// The line need only cover the inner values, which suits the edges of cut-outs and masks.
-template <bool Signed>
-HWY_NOINLINE Candidate<64> try_six_levels(const Texels<1>& texels, const Effort& effort) {
-    const auto is_inner = [](Ints value) HWY_ATTR { return hn::And(value > ints(0), value < ints(bc4_top<Signed>)); };
+HWY_NOINLINE Candidate<64> try_six_levels(const Texels<1>& texels, const Effort& effort, int margin) {
     Ints inner_bits = ints(0);
-    for (int i = 0; i < 16; ++i) inner_bits = inner_bits | hn::IfThenElseZero(is_inner(texels[i][0]), ints(1 << i));
-    const Subset inner(inner_bits);
-    Line<1> line = fit_line<bc4_line<Signed, 6>>(Cloud(texels, inner), effort);
-    reverse_where(line.ends[0][0] > line.ends[1][0], line, 6, inner);
+    Naturals outer_error = hn::Zero(NaturalTag());
     for (int i = 0; i < 16; ++i) {
-        const Ints extreme = ints(6) + shift_right(texels[i][0], 7);
-        line.indices[i] = select(is_inner(texels[i][0]), ends_first(line.indices[i], 6), extreme);
+        const Ints distance = hn::Min(texels[i][0], ints(bc4_top<Signed>) - texels[i][0]);
+        const Mask inside = distance > ints(margin);
+        inner_bits = inner_bits | hn::IfThenElseZero(inside, ints(1 << i));
+        outer_error = add_square(outer_error, hn::IfThenZeroElse(inside, distance));
     }
-    return {pack_channel<Signed>(line.ends, line.indices), line.error};
+    const Subset inner(inner_bits);
+    const Cloud cloud(texels, inner, no_emphasis);
+    const Line<1> line = fit_line<bc4_line<Signed, 6>>(cloud, effort);
+    return {pack_channel<Signed, 6>(cloud, line), line.error + Reals(outer_error)};
 }
 
-template <bool Signed>
-Packed<64> encode_channel(Texels<1> texels, const Effort& effort) {
-    if constexpr (Signed) {
+template <bool Signed, std::size_t Channels>
+Packed<64> encode_channel(const Texels<Channels>& source, int channel, const Effort& effort) {
+    Texels<1> texels;
+    Ints lowest = ints(255);
+    Ints highest = ints(0);
+    HWY_UNROLL(16)
+    for (int i = 0; i < 16; ++i) {
+        Ints value = source[i][channel];
         // The nearest of one value fewer. 127 and 128 both stand for 0, so a flat normal is exactly flat.
-        for (Colour<1>& texel : texels) texel[0] = texel[0] - shift_right(texel[0], 7);
+        if constexpr (Signed) value = value - shift_right(value, 7);
+        texels[i][0] = value;
+        lowest = hn::Min(lowest, value);
+        highest = hn::Max(highest, value);
     }
-    Candidate<64> best = try_eight_levels<Signed>(texels, effort);
-    const Mask promising = hn::And(has_extremes(texels, bc4_top<Signed>), 0.0F < best.error);
-    if (any(promising)) {
-        // Only promising lanes may change, or a block would depend on its neighbours in the vector.
-        const Candidate<64> six = try_six_levels<Signed>(texels, effort);
-        replace(hn::And(promising, six.error < best.error), best.packed, six.packed);
+    const Cloud cloud(texels, whole_block, no_emphasis);
+    const Ints clearance = hn::Min(lowest, ints(bc4_top<Signed>) - highest);
+    // Eight adjacent values are exact already.
+    const Mask has_extremes = hn::And(clearance == ints(0), highest - lowest > ints(7));
+    if (!effort.searches() && !any(has_extremes)) {
+        return pack_channel<Signed, 8>(cloud, sketch_line<bc4_line<Signed, 8>>(cloud, effort));
+    }
+
+    const Line<1> eight = fit_line<bc4_line<Signed, 8>>(cloud, effort);
+    Candidate<64> best{pack_channel<Signed, 8>(cloud, eight), eight.error};
+    const Candidate<64> six = try_six_levels<Signed>(texels, effort, 0);
+    if (effort.searches()) {
+        best.keep_better(six);
+        // A lane with no value that near would only repeat its last try.
+        if (any(clearance < ints(near_extreme + 1)))
+            best.keep_better(try_six_levels<Signed>(texels, effort, near_extreme));
+    } else {
+        // Other lanes may not change, or a block would depend on its neighbours in the vector.
+        replace(hn::And(has_extremes, six.error < best.error), best.packed, six.packed);
     }
     return best.packed;
 }

@@ -1,4 +1,4 @@
-// BC7, in three passes that each try a family of modes. Opaque blocks are fitted in three channels, which is cheaper
+// BC7, in passes that each try a family of modes. Opaque blocks are fitted in three channels, which is cheaper
 // and leaves their alpha no way to stray from 255.
 
 #undef HWY_TARGET_INCLUDE
@@ -8,14 +8,25 @@
 #include "texture/codec/kernels/bc7_pack_inl.hpp"
 #include "texture/codec/kernels/bc7_search_inl.hpp"
 
+#include <algorithm>
+
 HWY_BEFORE_NAMESPACE();
 namespace smelt::texture::HWY_NAMESPACE {
 namespace {
 
-constexpr WholeBlock whole;
-
 constexpr LineFormat line_format(int index_bits, int end_bits, Parity parity = Parity::None) {
     return {1 << index_bits, {end_bits, end_bits, end_bits, end_bits}, parity, Spacing::SixtyFourths};
+}
+
+/// The results of `make(0)`, `make(1)` and so on, built in place since they are too large to copy.
+template <std::size_t Count, typename Make>
+HWY_INLINE auto array_of(const Make& make) {
+    static_assert(Count == 2 || Count == 3);
+    if constexpr (Count == 2) {
+        return std::array{make(0), make(1)};
+    } else {
+        return std::array{make(0), make(1), make(2)};
+    }
 }
 
 /// Mode 6: sixteen levels on one line.
@@ -24,40 +35,79 @@ HWY_NOINLINE Candidate<128> try_one_line(const Texels<Channels>& texels, const E
     constexpr bc7::Mode mode = bc7::modes[6];
     constexpr LineFormat format =
         line_format(mode.index_bits, mode.colour_bits, Channels == 3 ? Parity::Odd : Parity::PerEnd);
-    Line<Channels> line = fit_line<format>(Cloud(texels, whole), effort);
+    const Emphasis<Channels> emphasis = emphasis_for<Channels>(effort.weights);
+    Line<Channels> line = fit_line<format>(Cloud(texels, whole_block, emphasis), effort);
     return {pack_one_line(line), line.error};
 }
 
-/// A block cut in two.
-template <std::size_t Channels>
-struct Halves {
-    const Partition& partition;
-    Cloud<Channels, Subset> first;
-    Cloud<Channels, Subset> second;
-};
-
-template <int Number, std::size_t Channels>
-HWY_NOINLINE Candidate<128> try_halves(const Halves<Channels>& halves, const Effort& effort) {
-    constexpr bc7::Mode mode = bc7::modes[Number];
-    constexpr Parity parity = mode.p_bits == bc7::PBits::PerSubset ? Parity::Shared : Parity::PerEnd;
-    constexpr LineFormat format = line_format(mode.index_bits, mode.colour_bits, parity);
-    Line<Channels> first = fit_line<format>(halves.first, effort);
-    Line<Channels> second = fit_line<format>(halves.second, effort);
-    return {pack_two_subsets<Number>(halves.partition, first, second), first.error + second.error};
+/// Makes the `attempt` with the choice that has the least score. With a longer shortlist, the choice that turns out
+/// best without trials and nudges is the one to get them.
+template <typename Attempt>
+HWY_INLINE Candidate<128> try_shortlist(std::span<Ints> scores, const Effort& effort, const Attempt& attempt) {
+    Ints winner = take_best(scores);
+    if (effort.shortlist > 1) {
+        const Effort brief{.seeds = effort.seeds, .weights = effort.weights};
+        Reals least = attempt(winner, brief).error;
+        for (int rank = 1; rank < effort.shortlist; ++rank) {
+            const Ints choice = take_best(scores);
+            const Reals error = attempt(choice, brief).error;
+            replace(error < least, winner, choice);
+            least = min(least, error);
+        }
+    }
+    return attempt(winner, effort);
 }
 
-/// Modes 1 and 3, or with alpha mode 7: a line for each subset of a partition.
+template <int Number, std::size_t Subsets, std::size_t Channels>
+HWY_NOINLINE Candidate<128> try_subsets(const Partition<Subsets>& partition,
+                                        const std::array<Cloud<Channels, Subset>, Subsets>& clouds,
+                                        const Effort& effort) {
+    constexpr bc7::Mode mode = bc7::modes[Number];
+    constexpr Parity parity = mode.p_bits == bc7::PBits::None        ? Parity::None
+                              : mode.p_bits == bc7::PBits::PerSubset ? Parity::Shared
+                                                                     : Parity::PerEnd;
+    constexpr LineFormat format = line_format(mode.index_bits, mode.colour_bits, parity);
+    auto lines = array_of<Subsets>([&](std::size_t s) HWY_ATTR { return fit_line<format>(clouds[s], effort); });
+    Reals error = 0.0F;
+    for (const Line<Channels>& line : lines) error = error + line.error;
+    return {pack_subsets<Number>(partition, lines), error};
+}
+
+/// A line for each subset of a partition, in one mode or several that have the same partitions.
+template <std::size_t Channels, int First, int... Others>
+Candidate<128> try_partitions(const Texels<Channels>& texels, std::span<Ints> scores, const Effort& effort) {
+    const Emphasis<Channels> emphasis = emphasis_for<Channels>(effort.weights);
+    constexpr std::size_t subsets = bc7::modes[First].subsets;
+    const auto attempt = [&](Ints number, const Effort& care) HWY_ATTR {
+        const Partition<subsets> partition = partition_numbered<subsets>(number);
+        const auto clouds =
+            array_of<subsets>([&](std::size_t s) HWY_ATTR { return Cloud(texels, partition.subsets[s], emphasis); });
+        Candidate<128> best = try_subsets<First>(partition, clouds, care);
+        (best.keep_better(try_subsets<Others>(partition, clouds, care)), ...);
+        return best;
+    };
+    return try_shortlist(scores, effort, attempt);
+}
+
+/// Modes 1 and 3, or with alpha mode 7.
 template <std::size_t Channels>
 Candidate<128> try_two_subsets(const Texels<Channels>& texels, const Effort& effort) {
-    const Partition partition = partition_numbered(straightest_partition(texels));
-    const Halves<Channels> halves{partition, {texels, partition.subsets[0]}, {texels, partition.subsets[1]}};
+    Scores<64> scores = score_partitions<2>(texels, effort.weights);
     if constexpr (Channels == 4) {
-        return try_halves<7>(halves, effort);
+        return try_partitions<Channels, 7>(texels, scores, effort);
     } else {
-        Candidate<128> best = try_halves<1>(halves, effort);
-        best.keep_better(try_halves<3>(halves, effort));
-        return best;
+        return try_partitions<Channels, 1, 3>(texels, scores, effort);
     }
+}
+
+/// Modes 0 and 2.
+Candidate<128> try_three_subsets(const Texels<3>& texels, const Effort& effort) {
+    Scores<64> scores = score_partitions<3>(texels, effort.weights);
+    Scores<1 << bc7::modes[0].partition_bits> first_scores;
+    std::copy_n(scores.begin(), first_scores.size(), first_scores.begin());
+    Candidate<128> best = try_partitions<3, 0>(texels, first_scores, effort);
+    best.keep_better(try_partitions<3, 2>(texels, scores, effort));
+    return best;
 }
 
 /// A block with one channel set apart from the others.
@@ -79,10 +129,25 @@ HWY_NOINLINE Candidate<128> try_split(const Split<Others>& split, const Effort& 
     return {pack_lone_channel<Number, Selector>(split.lone_channel, others, lone), others.error + lone.error};
 }
 
+/// Gives the `emphasis` of the lone channel to it, and the rest to the others.
+template <std::size_t Others>
+HWY_NOINLINE void split_emphasis(Ints channel, Emphasis<Others>& others, Emphasis<1>& lone) {
+    // Fine enough that errors compare with those of other modes.
+    constexpr float one = 16384;
+    const auto emphasis_of = [](Ints index) HWY_ATTR {
+        Ints fixed = ints(0);
+        for (int c = 0; c < 4; ++c) replace(index == ints(c), fixed, ints(one * luminance_emphasis[c]));
+        return Reals(fixed) * (1 / one);
+    };
+    lone.emplace()[0] = emphasis_of(channel);
+    others.emplace();
+    for (std::size_t c = 0; c < Others; ++c)
+        (*others)[c] = emphasis_of(select(channel > ints(c), ints(c), ints(c + 1)));
+}
+
 /// Modes 4 and 5: a line for one channel, and a line for the others.
 template <std::size_t Channels>
-Candidate<128> try_lone_channel(const Texels<Channels>& texels, const Effort& effort) {
-    const Ints channel = loneliest_channel(texels);
+HWY_NOINLINE Candidate<128> try_lone_channel(const Texels<Channels>& texels, Ints channel, const Effort& effort) {
     Texels<Channels - 1> others;
     Texels<1> lone;
     for (int i = 0; i < 16; ++i) {
@@ -93,11 +158,23 @@ Candidate<128> try_lone_channel(const Texels<Channels>& texels, const Effort& ef
             lone[i][0] = select(before_lone, texels[i][c + 1], lone[i][0]);
         }
     }
-    const Split<Channels - 1> split{channel, Cloud(others, whole), Cloud(lone, whole)};
+    Emphasis<Channels - 1> others_emphasis;
+    Emphasis<1> lone_emphasis;
+    if (effort.weights == Weights::Luminance) split_emphasis(channel, others_emphasis, lone_emphasis);
+    const Split<Channels - 1> split{
+        channel, {others, whole_block, others_emphasis}, {lone, whole_block, lone_emphasis}};
     Candidate<128> best = try_split<4, true>(split, effort);
     best.keep_better(try_split<5, false>(split, effort));
     best.keep_better(try_split<4, false>(split, effort));
     return best;
+}
+
+template <std::size_t Channels>
+Candidate<128> try_rotations(const Texels<Channels>& texels, const Effort& effort) {
+    const auto attempt = [&](Ints channel, const Effort& care)
+                             HWY_ATTR { return try_lone_channel(texels, channel, care); };
+    Scores<Channels> scores = score_lone_channels(texels, effort.weights);
+    return try_shortlist(scores, effort, attempt);
 }
 
 template <std::size_t Channels, auto Attempt>
@@ -121,7 +198,11 @@ void two_subsets_pass(const Batch& batch, const Effort& effort, Encoded& out) {
 
 template <std::size_t Channels>
 void lone_channel_pass(const Batch& batch, const Effort& effort, Encoded& out) {
-    run_pass<Channels, try_lone_channel<Channels>>(batch, effort, out);
+    run_pass<Channels, try_rotations<Channels>>(batch, effort, out);
+}
+
+void three_subsets_pass(const Batch& batch, const Effort& effort, Encoded& out) {
+    run_pass<3, try_three_subsets>(batch, effort, out);
 }
 
 } // namespace smelt::texture::HWY_NAMESPACE
@@ -131,35 +212,63 @@ HWY_AFTER_NAMESPACE();
 namespace smelt::texture {
 namespace {
 
-/// The outermost texels are best served a little beyond the ends. The other seeds leave a level unused at one end,
-/// which gives the quantised ends further chances to fall well.
-constexpr std::array<Seed, 3> seeds{{{0.15F, 0.15F}, {-1, 0}, {0, -1}}};
-
-/// For the same time, another seed gains more than a refinement.
-constexpr Effort with_seeds(std::size_t count) {
-    return {std::span(seeds).first(count), 0};
-}
-
 /// Block errors up to which a pass isn't worth its time. At `Fast`, an opaque block gets a second pass when its
-/// channels are off by about 6, which takes colours that no one line can hold. Alpha seldom follows colour, so the bar
-/// is lower there. At `Normal`, only blocks that are all but exact leave early.
-constexpr float fast_opaque_error = 1700;
+/// channels are off by about 7, which takes colours that no one line can hold. Alpha seldom follows colour, so the bar
+/// is lower there.
+constexpr float fast_opaque_error = 2400;
 constexpr float fast_translucent_error = 200;
+/// At `Normal`, only blocks that are all but exact go without two subsets. The modes with coarser ends can help an
+/// opaque block only when its error is large.
 constexpr float negligible_error = 8;
+constexpr float lone_channel_error = 300;
+constexpr float three_subsets_error = 700;
 
+/// An effort in counts, for the tables below.
+struct Budget {
+    std::size_t seeds;
+    std::size_t trials = 0;
+    int nudges = 0;
+    int shortlist = 1;
+};
+
+/// `Best` keeps the seeds that `Normal` has for each kernel, and so tries all that it tries.
 template <std::size_t Channels>
 std::vector<Pass> passes(const EncodeOptions& options) {
     Kernel* const one_line = SMELT_KERNEL(options.instruction_set, one_line_pass<Channels>);
     Kernel* const lone_channel = SMELT_KERNEL(options.instruction_set, lone_channel_pass<Channels>);
     Kernel* const two_subsets = SMELT_KERNEL(options.instruction_set, two_subsets_pass<Channels>);
+    Kernel* const three_subsets = SMELT_KERNEL(options.instruction_set, three_subsets_pass);
+    const auto pass = [&](Kernel* kernel, Budget budget, float good_enough = 0) {
+        const Effort effort{.seeds = std::span(usual_seeds).first(budget.seeds),
+                            .trials = std::span(varied_seeds).first(budget.trials),
+                            .nudges = budget.nudges,
+                            .shortlist = budget.shortlist,
+                            .weights = options.weights};
+        return Pass{kernel, effort, good_enough};
+    };
+
     constexpr bool opaque = Channels == 3;
     if (options.quality == Quality::Fast) {
-        return {{one_line, with_seeds(1)},
-                {lone_channel, with_seeds(1), opaque ? fast_opaque_error : fast_translucent_error}};
+        return {pass(one_line, {.seeds = 1}),
+                pass(lone_channel, {.seeds = 1}, opaque ? fast_opaque_error : fast_translucent_error)};
     }
-    return {{one_line, with_seeds(2)},
-            {lone_channel, with_seeds(opaque ? 1 : 2), negligible_error},
-            {two_subsets, with_seeds(opaque ? 3 : 2), negligible_error}};
+    if (options.quality == Quality::Normal && opaque) {
+        return {pass(one_line, {.seeds = 1, .trials = 1}), pass(two_subsets, {.seeds = 3}, negligible_error),
+                pass(lone_channel, {.seeds = 1}, lone_channel_error),
+                pass(three_subsets, {.seeds = 1}, three_subsets_error)};
+    }
+    if (options.quality == Quality::Normal) {
+        return {pass(one_line, {.seeds = 1, .trials = 1}), pass(lone_channel, {.seeds = 2}, negligible_error),
+                pass(two_subsets, {.seeds = 2}, negligible_error)};
+    }
+    if (opaque) {
+        return {pass(one_line, {.seeds = 1, .trials = 7}), pass(two_subsets, {.seeds = 3, .trials = 7, .shortlist = 4}),
+                pass(lone_channel, {.seeds = 1, .trials = 2}),
+                pass(three_subsets, {.seeds = 1, .trials = 2, .shortlist = 2}, negligible_error)};
+    }
+    return {pass(one_line, {.seeds = 1, .trials = 7, .nudges = 1}),
+            pass(lone_channel, {.seeds = 2, .trials = 5, .nudges = 1, .shortlist = 2}),
+            pass(two_subsets, {.seeds = 2, .trials = 5, .shortlist = 3})};
 }
 
 } // namespace

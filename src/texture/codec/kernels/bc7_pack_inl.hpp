@@ -12,17 +12,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace smelt::texture::HWY_NAMESPACE {
 
-/// A partition into two subsets.
+template <std::size_t Subsets>
 struct Partition {
     Ints number;
-    /// Of the second subset.
-    Ints anchor;
-    std::array<Subset, 2> subsets;
+    /// Of the subsets after the first.
+    std::array<Ints, Subsets - 1> anchors;
+    std::array<Subset, Subsets> subsets;
 };
 
-HWY_INLINE Partition partition_numbered(Ints number) {
-    const Ints second = look_up(bc7::two_subsets, number);
-    return {number, look_up(bc7::second_of_two_anchors, number), {Subset(hn::Not(second)), Subset(second)}};
+template <std::size_t Subsets>
+HWY_NOINLINE Partition<Subsets> partition_numbered(Ints number) {
+    const Ints second = look_up(bc7::members<Subsets>[1], number);
+    if constexpr (Subsets == 2) {
+        return {number, {look_up(bc7::second_of_two_anchors, number)}, {Subset(hn::Not(second)), Subset(second)}};
+    } else {
+        const Ints third = look_up(bc7::members<Subsets>[2], number);
+        return {number,
+                {look_up(bc7::second_of_three_anchors, number), look_up(bc7::third_of_three_anchors, number)},
+                {Subset(hn::Not(second | third)), Subset(second), Subset(third)}};
+    }
 }
 
 /// An anchor's index is stored without its top bit, so the line must run the way that clears it.
@@ -66,33 +74,43 @@ HWY_INLINE BitWriter<128> start_block() {
 template <std::size_t Channels>
 HWY_INLINE Packed<128> pack_one_line(Line<Channels>& line) {
     constexpr int index_bits = bc7::modes[6].index_bits;
-    orient(line, line.indices[0], index_bits, WholeBlock());
+    orient(line, line.indices[0], index_bits, whole_block);
     BitWriter<128> bits = start_block<6>();
     put_ends<6>(bits, line.ends);
     put_indices(bits, line.indices, index_bits);
     return bits.packed();
 }
 
-/// Modes 1, 3 and 7.
-template <int Number, std::size_t Channels>
-HWY_INLINE Packed<128> pack_two_subsets(const Partition& partition, Line<Channels>& first, Line<Channels>& second) {
+/// Modes 0 to 3, and 7.
+template <int Number, std::size_t Subsets, std::size_t Channels>
+HWY_INLINE Packed<128> pack_subsets(const Partition<Subsets>& partition, std::array<Line<Channels>, Subsets>& lines) {
     constexpr bc7::Mode mode = bc7::modes[Number];
-    Ints anchor_index = second.indices[15];
-    for (const int i : {2, 6, 8}) anchor_index = select(partition.anchor == ints(i), second.indices[i], anchor_index);
-    orient(first, first.indices[0], mode.index_bits, partition.subsets[0]);
-    orient(second, anchor_index, mode.index_bits, partition.subsets[1]);
+    std::array<Colour<Channels>, 2 * Subsets> ends;
+    for (std::size_t s = 0; s < Subsets; ++s) {
+        Ints anchor_index = lines[s].indices[0];
+        for (int i = 1; s > 0 && i < 16; ++i) {
+            replace(partition.anchors[s - 1] == ints(i), anchor_index, lines[s].indices[i]);
+        }
+        orient(lines[s], anchor_index, mode.index_bits, partition.subsets[s]);
+        for (int end = 0; end < 2; ++end) {
+            for (std::size_t c = 0; c < Channels; ++c) ends[2 * s + end][c] = lines[s].ends[end][c];
+        }
+    }
 
     BitWriter<128> bits = start_block<Number>();
     bits.put(partition.number, mode.partition_bits);
-    put_ends<Number>(bits, std::array{first.ends[0], first.ends[1], second.ends[0], second.ends[1]});
+    put_ends<Number>(bits, ends);
 
-    // The second anchor's place differs from lane to lane. So every index goes where it would if that anchor had
-    // already passed, and those for which it hasn't move up by a bit.
-    bits.put(first.indices[0], mode.index_bits - 2, 1);
+    // The later anchors' places differ from lane to lane. So every index goes where it would if they had all passed
+    // already, and moves up by a bit for each that hasn't.
+    constexpr int later_anchors = Subsets - 1;
+    bits.put(lines[0].indices[0], mode.index_bits - 1 - later_anchors, later_anchors);
     HWY_UNROLL(16)
     for (int i = 1; i < 16; ++i) {
-        const Ints index = first.indices[i] | second.indices[i];
-        bits.put(index + hn::IfThenElseZero(partition.anchor > ints(i - 1), index), mode.index_bits, 1);
+        Ints index = ints(0);
+        for (const Line<Channels>& line : lines) index = index | line.indices[i];
+        for (const Ints& anchor : partition.anchors) index = index + hn::IfThenElseZero(anchor > ints(i - 1), index);
+        bits.put(index, mode.index_bits, later_anchors);
     }
     return bits.packed();
 }
@@ -117,8 +135,8 @@ HWY_INLINE Ends<4> rotated_ends(Ints lone_channel, const Ends<Others>& others, c
 template <int Number, bool Selector, std::size_t Others>
 HWY_INLINE Packed<128> pack_lone_channel(Ints lone_channel, Line<Others>& others, Line<1>& lone) {
     constexpr bc7::Mode mode = bc7::modes[Number];
-    orient(others, others.indices[0], Selector ? mode.second_index_bits : mode.index_bits, WholeBlock());
-    orient(lone, lone.indices[0], Selector ? mode.index_bits : mode.second_index_bits, WholeBlock());
+    orient(others, others.indices[0], Selector ? mode.second_index_bits : mode.index_bits, whole_block);
+    orient(lone, lone.indices[0], Selector ? mode.index_bits : mode.second_index_bits, whole_block);
 
     BitWriter<128> bits = start_block<Number>();
     bits.put((lone_channel + ints(1)) & ints(3), mode.rotation_bits);

@@ -8,6 +8,8 @@
 
 #include "texture/codec/kernels/blocks_inl.hpp"
 
+#include <optional>
+
 HWY_BEFORE_NAMESPACE();
 namespace smelt::texture::HWY_NAMESPACE {
 
@@ -23,6 +25,8 @@ struct WholeBlock {
     HWY_INLINE static Ints only(int, Ints value) { return value; }
     HWY_INLINE static Reals count() { return 16.0F; }
 };
+
+inline constexpr WholeBlock whole_block;
 
 /// Some of a block's texels, not the same ones in every lane.
 class Subset {
@@ -46,6 +50,37 @@ private:
     Ints count_;
 };
 
+/// What a difference in each channel is multiplied by before it is squared. None, if all count alike.
+template <std::size_t Channels>
+using Emphasis = std::optional<std::array<Reals, Channels>>;
+
+/// The square roots of Rec. 709's shares of luminance, tripled so that an error in grey counts as it does in alpha.
+inline constexpr std::array<float, 4> luminance_emphasis{0.7986F, 1.4648F, 0.4654F, 1};
+
+template <std::size_t Channels>
+HWY_INLINE Emphasis<Channels> emphasis_for(Weights weights) {
+    Emphasis<Channels> emphasis;
+    if (weights == Weights::Luminance) {
+        emphasis.emplace();
+        for (std::size_t c = 0; c < Channels; ++c) (*emphasis)[c] = luminance_emphasis[c];
+    }
+    return emphasis;
+}
+
+/// Applies the emphasis to what are squares already.
+template <std::size_t Channels>
+HWY_INLINE void weigh(std::array<Reals, Channels>& values, const Emphasis<Channels>& emphasis) {
+    if (HWY_LIKELY(!emphasis)) return;
+    for (std::size_t c = 0; c < Channels; ++c) values[c] = values[c] * (*emphasis)[c] * (*emphasis)[c];
+}
+
+template <std::size_t Channels>
+HWY_INLINE Reals total(const std::array<Reals, Channels>& values) {
+    Reals sum = values[0];
+    for (std::size_t c = 1; c < Channels; ++c) sum = sum + values[c];
+    return sum;
+}
+
 template <std::size_t Channels>
 using Matrix = std::array<Colour<Channels>, Channels>;
 
@@ -57,10 +92,24 @@ HWY_INLINE Ints times_within(float limit, Ints value) {
     return nearest(limit / Reals(as_naturals(value)) - 0.5F);
 }
 
+/// Shrinks the channels that count less. Returns the greatest offset that remains.
+template <std::size_t Channels>
+HWY_NOINLINE Ints emphasise(Texels<Channels>& offsets, const std::array<Reals, Channels>& emphasis) {
+    Ints reach = ints(1);
+    for (std::size_t c = 0; c < Channels; ++c) {
+        const Ints fraction = nearest(emphasis[c] * (32767 / luminance_emphasis[1]));
+        for (Colour<Channels>& offset : offsets) {
+            offset[c] = scale(offset[c], fraction);
+            reach = hn::Max(reach, hn::Abs(offset[c]));
+        }
+    }
+    return reach;
+}
+
 /// Offsets from the mean, magnified in each lane to use 16 bits well however flat the block is.
 template <std::size_t Channels, typename Members>
 HWY_INLINE Texels<Channels> magnified_offsets(const Texels<Channels>& texels, const Members& members,
-                                              const Colour<Channels>& mean) {
+                                              const Colour<Channels>& mean, const Emphasis<Channels>& emphasis) {
     // Sixteen products of two such offsets, each taken by `scale`, stay below `largest_entry`.
     constexpr float largest_offset = 6000;
     Texels<Channels> offsets;
@@ -71,6 +120,7 @@ HWY_INLINE Texels<Channels> magnified_offsets(const Texels<Channels>& texels, co
             reach = hn::Max(reach, hn::Abs(offsets[i][c]));
         }
     }
+    if (emphasis) reach = emphasise(offsets, *emphasis);
     const Ints gain = times_within(largest_offset, reach);
     for (Colour<Channels>& offset : offsets) {
         for (Ints& channel : offset) channel = channel * gain;
@@ -128,7 +178,7 @@ HWY_INLINE Colour<Channels> principal_axis(const Matrix<Channels>& covariance) {
     return axis;
 }
 
-/// Refers to the texels and members that it is made from.
+/// Refers to the texels, members and emphasis that it is made from.
 template <std::size_t Channels, typename Members>
 struct Cloud {
     /// What `to_unit` makes of `range`.
@@ -136,6 +186,8 @@ struct Cloud {
 
     const Texels<Channels>& texels;
     const Members& members;
+    const Emphasis<Channels>& emphasis;
+    Reals count;
     Reals inverse_count;
     std::array<Reals, Channels> mean;
     /// Each texel's place along the principal axis, in a measure that differs from lane to lane.
@@ -145,8 +197,8 @@ struct Cloud {
     /// A fraction for `scale`.
     Ints to_unit;
 
-    HWY_NOINLINE Cloud(const Texels<Channels>& block, const Members& subset)
-        : texels(block), members(subset), inverse_count(1.0F / subset.count()) {
+    HWY_NOINLINE Cloud(const Texels<Channels>& block, const Members& subset, const Emphasis<Channels>& factors)
+        : texels(block), members(subset), emphasis(factors), count(subset.count()), inverse_count(1.0F / count) {
         project(find_mean());
         find_range();
     }
@@ -174,7 +226,7 @@ private:
                 along[i] = members.only(i, shift_left(texels[i][0], channel_place_bits) - origin);
             }
         } else {
-            const Texels<Channels> offsets = magnified_offsets(texels, members, centre);
+            const Texels<Channels> offsets = magnified_offsets(texels, members, centre, emphasis);
             const Colour<Channels> axis = principal_axis(covariance_of(offsets));
             HWY_UNROLL(4)
             for (int i = 0; i < 16; ++i) along[i] = scaled_dot(offsets[i], axis);

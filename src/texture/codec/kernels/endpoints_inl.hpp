@@ -107,6 +107,14 @@ HWY_INLINE void quantise(const IdealEnds<Channels>& ideal, Ends<Channels>& ends)
     }
 }
 
+/// The storable value `steps` away from one in channel `c`, with the same p-bit.
+template <LineFormat Format>
+HWY_INLINE Ints neighbour(Ints value, std::size_t c, int steps) {
+    const int bits = Format.bits[c] + (Format.parity == Parity::None ? 0 : 1);
+    const Ints moved = (value & ints(0xff00 >> bits)) + ints(steps * (256 >> Format.bits[c]));
+    return select(clamp(moved, ints(Format.top)) == moved, moved | shift_right(moved, bits), value);
+}
+
 } // namespace smelt::texture::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

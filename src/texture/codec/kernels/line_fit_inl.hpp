@@ -1,5 +1,5 @@
 // Fits a line to a cloud of texels, which is the heart of every BC format: guess indices from the order along the
-// principal axis, solve for the ends by least squares, quantise them, choose indices again, and repeat.
+// principal axis, solve for the ends by least squares, quantise them, and choose indices again.
 #if defined(SMELT_CODEC_LINE_FIT) == defined(HWY_TARGET_TOGGLE)
 #ifdef SMELT_CODEC_LINE_FIT
 #undef SMELT_CODEC_LINE_FIT
@@ -8,6 +8,8 @@
 #endif
 
 #include "texture/codec/kernels/endpoints_inl.hpp"
+
+#include <algorithm>
 
 HWY_BEFORE_NAMESPACE();
 namespace smelt::texture::HWY_NAMESPACE {
@@ -33,12 +35,16 @@ struct Ruler {
     }
 };
 
+/// How many steps between levels a seed puts between the outermost texels.
+constexpr float steps_across(int levels, Seed seed) {
+    return levels - 1 + seed.low_inset + seed.high_inset;
+}
+
 template <std::size_t Channels, typename Members>
-HWY_INLINE Indices seed_indices(const Cloud<Channels, Members>& cloud, int levels, Seed seed) {
-    const float steps = levels - 1 + seed.low_inset + seed.high_inset;
+HWY_NOINLINE void seed_indices(const Cloud<Channels, Members>& cloud, int levels, Seed seed, Indices& indices) {
+    const float steps = steps_across(levels, seed);
     const Ints inset = scale(cloud.range, ints(32768 * seed.low_inset / steps));
     const Ruler ruler{cloud.lowest + inset, cloud.to_unit, ints(32768 * steps / cloud.unit), ints(levels - 1)};
-    Indices indices;
     HWY_UNROLL(4)
     for (int i = 0; i < 16; ++i) {
         Ints level = ruler.level_at(cloud.along[i]);
@@ -48,12 +54,22 @@ HWY_INLINE Indices seed_indices(const Cloud<Channels, Members>& cloud, int level
         }
         indices[i] = cloud.members.only(i, level);
     }
-    return indices;
 }
 
-/// Regresses each channel on the indices.
+/// How a cloud's channels vary with some indices.
+template <std::size_t Channels>
+struct Regression {
+    Reals index_sum;
+    Reals index_squares;
+    Reals mean_index;
+    /// The sum of the indices' squared offsets from their mean.
+    Reals spread;
+    /// The sum of those offsets times each channel's.
+    std::array<Reals, Channels> covariance;
+};
+
 template <std::size_t Channels, typename Members>
-HWY_INLINE IdealEnds<Channels> solve_ends(const Cloud<Channels, Members>& cloud, const Indices& indices, int levels) {
+HWY_INLINE Regression<Channels> regress(const Cloud<Channels, Members>& cloud, const Indices& indices) {
     Ints sum = ints(0);
     Ints squares = ints(0);
     Colour<Channels> products;
@@ -65,25 +81,52 @@ HWY_INLINE IdealEnds<Channels> solve_ends(const Cloud<Channels, Members>& cloud,
         for (std::size_t c = 0; c < Channels; ++c) products[c] = products[c] + indices[i] * cloud.texels[i][c];
     }
 
+    Regression<Channels> found;
+    found.index_sum = Reals(as_naturals(sum));
+    found.index_squares = Reals(as_naturals(squares));
+    found.mean_index = found.index_sum * cloud.inverse_count;
+    found.spread = found.index_squares - found.index_sum * found.mean_index;
+    for (std::size_t c = 0; c < Channels; ++c) {
+        found.covariance[c] = Reals(as_naturals(products[c])) - found.index_sum * cloud.mean[c];
+    }
+    return found;
+}
+
+template <std::size_t Channels, typename Members>
+HWY_INLINE IdealEnds<Channels> solve_ends(const Cloud<Channels, Members>& cloud, const Regression<Channels>& found,
+                                          int levels) {
     // Indices that differ at all have a spread of at least a half. Equal ones leave both ends at the mean.
     constexpr float least_spread = 0.4F;
     const float last = levels - 1;
-    const Reals index_sum(as_naturals(sum));
-    const Reals index_squares(as_naturals(squares));
-    const Reals mean_index = index_sum * cloud.inverse_count;
-    const Reals inverse_spread = fixed_one / max(index_squares - index_sum * mean_index, least_spread);
+    const Reals inverse_spread = fixed_one / max(found.spread, least_spread);
 
     IdealEnds<Channels> ideal;
     for (std::size_t c = 0; c < Channels; ++c) {
-        const Reals slope = (Reals(as_naturals(products[c])) - index_sum * cloud.mean[c]) * inverse_spread;
-        const Reals first = cloud.mean[c] * fixed_one - slope * mean_index;
+        const Reals slope = found.covariance[c] * inverse_spread;
+        const Reals first = cloud.mean[c] * fixed_one - slope * found.mean_index;
         ideal.ends[0][c] = nearest(first);
         ideal.ends[1][c] = nearest(first + slope * last);
     }
     // The ratio of two terms of the normal equations, capped at 1, which is also its value when all indices are 0.
-    const Reals shared = index_sum * last - index_squares + least_spread;
-    ideal.coupling = nearest(32767.0F * shared / max(index_squares, shared));
+    const Reals shared = found.index_sum * last - found.index_squares + least_spread;
+    ideal.coupling = nearest(32767.0F * shared / max(found.index_squares, shared));
     return ideal;
+}
+
+/// The error that `ends` would have with the regression's indices and no rounding in the decoder, less the cloud's own
+/// variance. It takes no look at the texels.
+template <std::size_t Channels, typename Members>
+HWY_INLINE Reals estimate_error(const Cloud<Channels, Members>& cloud, const Regression<Channels>& found,
+                                const Ends<Channels>& ends, int levels) {
+    std::array<Reals, Channels> errors;
+    for (std::size_t c = 0; c < Channels; ++c) {
+        const Reals first(as_naturals(ends[0][c]));
+        const Reals slope = (Reals(as_naturals(ends[1][c])) - first) * (1.0F / (levels - 1));
+        const Reals bias = first + slope * found.mean_index - cloud.mean[c];
+        errors[c] = cloud.count * bias * bias + slope * (slope * found.spread - 2 * found.covariance[c]);
+    }
+    weigh(errors, cloud.emphasis);
+    return total(errors);
 }
 
 template <std::size_t Channels>
@@ -96,16 +139,20 @@ HWY_INLINE Ints dot(const Colour<Channels>& a, const Colour<Channels>& b) {
 /// About how long a line is to its projector. A quarter of a lane's range leaves room for texels beyond the ends.
 inline constexpr int projected_length = 8192;
 
-/// The direction of `span`, scaled so that their dot product is near `projected_length`.
+/// The weighted direction of `span`, scaled so that their dot product is near `projected_length`.
 template <std::size_t Channels>
-HWY_INLINE Colour<Channels> projector_for(const Colour<Channels>& span) {
+HWY_INLINE Colour<Channels> projector_for(const Colour<Channels>& span, const Emphasis<Channels>& emphasis) {
     std::array<Reals, Channels> components;
-    Reals length_squared = 0.0F;
+    std::array<Reals, Channels> squares;
     for (std::size_t c = 0; c < Channels; ++c) {
         components[c] = Reals(span[c]);
-        length_squared = length_squared + components[c] * components[c];
+        squares[c] = components[c] * components[c];
     }
-    const Reals gain = projected_length / max(length_squared, 1.0F);
+    weigh(components, emphasis);
+    weigh(squares, emphasis);
+    // Less than any span has but an empty one.
+    constexpr float least_square = 0.1F;
+    const Reals gain = projected_length / max(total(squares), least_square);
     Colour<Channels> projector;
     for (std::size_t c = 0; c < Channels; ++c) projector[c] = nearest(components[c] * gain);
     return projector;
@@ -130,9 +177,9 @@ HWY_INLINE Colour<Channels> span_of(const Ends<Channels>& ends) {
 
 /// Gives each texel its nearest level between the line's ends.
 template <LineFormat Format, std::size_t Channels, typename Members>
-HWY_INLINE void choose_indices(const Cloud<Channels, Members>& cloud, Line<Channels>& line) {
+HWY_NOINLINE void choose_indices(const Cloud<Channels, Members>& cloud, Line<Channels>& line) {
     const Colour<Channels> span = span_of(line.ends);
-    const Colour<Channels> projector = projector_for(span);
+    const Colour<Channels> projector = projector_for(span, cloud.emphasis);
     // Near 1, the reciprocal of x is 2 - x.
     const Ints reciprocal = ints(2 * projected_length) - dot(span, projector);
     constexpr int to_levels = (Format.levels - 1) * (32768 / projected_length) * (32768 / projected_length);
@@ -146,10 +193,11 @@ HWY_INLINE void choose_indices(const Cloud<Channels, Members>& cloud, Line<Chann
 /// Decodes the line as a GPU would. Sums leave 16 bits twice a block, so they saturate only where a channel is off
 /// by 90 on average.
 template <LineFormat Format, std::size_t Channels, typename Members>
-HWY_INLINE Reals measure_error(const Cloud<Channels, Members>& cloud, const Line<Channels>& line) {
+HWY_NOINLINE void measure_error(const Cloud<Channels, Members>& cloud, Line<Channels>& line) {
     Colour<Channels> span = span_of(line.ends);
     for (Ints& component : span) component = shift_left(component, 15 - weight_bits);
-    Reals error = 0.0F;
+    std::array<Reals, Channels> errors;
+    for (Reals& error : errors) error = 0.0F;
     HWY_UNROLL(1)
     for (int half = 0; half < 16; half += 8) {
         std::array<Naturals, Channels> sums;
@@ -163,37 +211,85 @@ HWY_INLINE Reals measure_error(const Cloud<Channels, Members>& cloud, const Line
                 sums[c] = add_square(sums[c], cloud.members.only(i, decoded - cloud.texels[i][c]));
             }
         }
-        for (const Naturals& sum : sums) error = error + Reals(sum);
+        for (std::size_t c = 0; c < Channels; ++c) errors[c] = errors[c] + Reals(sums[c]);
     }
-    return error;
+    weigh(errors, cloud.emphasis);
+    line.error = total(errors);
 }
 
-/// One round: the best storable line for some indices, with indices of its own.
+/// Sets the line's ends to the best storable ones for its indices, and if asked its error to an estimate.
 template <LineFormat Format, std::size_t Channels, typename Members>
-HWY_NOINLINE Line<Channels> line_for(const Cloud<Channels, Members>& cloud, const Indices& indices) {
-    Line<Channels> line;
-    quantise<Format>(solve_ends(cloud, indices, Format.levels), line.ends);
-    choose_indices<Format>(cloud, line);
-    line.error = measure_error<Format>(cloud, line);
-    return line;
+HWY_NOINLINE void choose_ends(const Cloud<Channels, Members>& cloud, Line<Channels>& line, bool estimate = false) {
+    const Regression<Channels> found = regress(cloud, line.indices);
+    quantise<Format>(solve_ends(cloud, found, Format.levels), line.ends);
+    if (estimate) line.error = estimate_error(cloud, found, line.ends, Format.levels);
 }
 
-template <std::size_t Channels>
-HWY_NOINLINE void keep_better(Line<Channels>& best, const Line<Channels>& other) {
-    const Mask better = other.error < best.error;
-    replace(better, best.ends, other.ends);
-    replace(better, best.indices, other.indices);
+/// A good line from the effort's seeds. Its error is not yet measured.
+template <LineFormat Format, std::size_t Channels, typename Members>
+HWY_NOINLINE Line<Channels> sketch_line(const Cloud<Channels, Members>& cloud, const Effort& effort) {
+    Line<Channels> best;
+    seed_indices(cloud, Format.levels, effort.seeds.front(), best.indices);
+    choose_ends<Format>(cloud, best, effort.seeds.size() > 1);
+    for (const Seed seed : effort.seeds.subspan(1)) {
+        Line<Channels> other;
+        seed_indices(cloud, Format.levels, seed, other.indices);
+        choose_ends<Format>(cloud, other, true);
+        replace(other.error < best.error, best.ends, other.ends);
+        best.error = min(best.error, other.error);
+    }
+    choose_indices<Format>(cloud, best);
+    return best;
+}
+
+/// Gives `other` the indices for its ends, and gives `best` those ends, though not the indices, where they have less
+/// error.
+template <LineFormat Format, std::size_t Channels, typename Members>
+HWY_NOINLINE void challenge(const Cloud<Channels, Members>& cloud, Line<Channels>& best, Line<Channels>& other) {
+    choose_indices<Format>(cloud, other);
+    measure_error<Format>(cloud, other);
+    replace(other.error < best.error, best.ends, other.ends);
     best.error = min(best.error, other.error);
 }
 
+/// Steps for the two ends, in one channel at a time.
+inline constexpr std::array<std::array<int, 2>, 8> nudge_steps{
+    {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, -1}, {-1, 1}, {1, 1}, {-1, -1}}};
+
+/// Improves a measured line by the effort's trials and nudges.
 template <LineFormat Format, std::size_t Channels, typename Members>
-HWY_NOINLINE Line<Channels> fit_line(const Cloud<Channels, Members>& cloud, const Effort& effort) {
-    Line<Channels> best = line_for<Format>(cloud, seed_indices(cloud, Format.levels, effort.seeds.front()));
-    for (const Seed seed : effort.seeds.subspan(1)) {
-        keep_better(best, line_for<Format>(cloud, seed_indices(cloud, Format.levels, seed)));
+HWY_NOINLINE void search_line(const Cloud<Channels, Members>& cloud, const Effort& effort, Line<Channels>& best) {
+    Line<Channels> other;
+    for (const Seed seed : effort.trials) {
+        // A short line has no levels to leave unused.
+        if (steps_across(Format.levels, seed) < std::max(1.0F, -seed.low_inset)) continue;
+        seed_indices(cloud, Format.levels, seed, other.indices);
+        for (int round = 0; round <= effort.refinements; ++round) {
+            choose_ends<Format>(cloud, other);
+            challenge<Format>(cloud, best, other);
+        }
     }
-    for (int round = 0; round < effort.refinements; ++round) keep_better(best, line_for<Format>(cloud, best.indices));
-    return best;
+    for (int round = 0; round < effort.nudges; ++round) {
+        for (const auto& steps : nudge_steps) {
+            HWY_UNROLL(1)
+            for (std::size_t c = 0; c < Channels; ++c) {
+                other.ends = best.ends;
+                for (int end = 0; end < 2; ++end)
+                    other.ends[end][c] = neighbour<Format>(best.ends[end][c], c, steps[end]);
+                challenge<Format>(cloud, best, other);
+            }
+        }
+    }
+    choose_indices<Format>(cloud, best);
+}
+
+/// The best line that the effort finds, with its error.
+template <LineFormat Format, std::size_t Channels, typename Members>
+HWY_INLINE Line<Channels> fit_line(const Cloud<Channels, Members>& cloud, const Effort& effort) {
+    Line<Channels> line = sketch_line<Format>(cloud, effort);
+    measure_error<Format>(cloud, line);
+    if (effort.searches()) search_line<Format>(cloud, effort, line);
+    return line;
 }
 
 /// Swaps the ends where the mask is set, leaving the decoded texels as they were.
@@ -207,11 +303,6 @@ HWY_INLINE void reverse_where(Mask mask, Line<Channels>& line, int levels, const
     const Ints last = hn::IfThenElseZero(mask, ints(levels - 1));
     HWY_UNROLL(16)
     for (int i = 0; i < 16; ++i) line.indices[i] = members.only(i, hn::Abs(last - line.indices[i]));
-}
-
-/// The code of a level in BC1 to BC5, which number the two ends 0 and 1, and the levels between them from 2.
-HWY_INLINE Ints ends_first(Ints level, int levels) {
-    return select(level == ints(levels - 1), ints(1), level + hn::Min(level, ints(1)));
 }
 
 } // namespace smelt::texture::HWY_NAMESPACE

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "texture/codec/encode.hpp"
+
 #include <array>
 #include <span>
 
@@ -35,12 +37,39 @@ struct Seed {
     float high_inset;
 };
 
-/// How hard a fit tries.
+/// The outermost texels are best served a little beyond the ends. Leaving a level unused at one end gives the quantised
+/// ends further chances to fall well.
+inline constexpr std::array<Seed, 3> usual_seeds{{{0.15F, 0.15F}, {-1, 0}, {0, -1}}};
+
+/// The usual seeds and more unusual ones, those that gain most first.
+inline constexpr std::array<Seed, 12> varied_seeds{{{-1, 0},
+                                                    {0, -1},
+                                                    {0.15F, 0.15F},
+                                                    {-1, -1},
+                                                    {0.6F, 0.6F},
+                                                    {0.7F, 0},
+                                                    {0, 0.7F},
+                                                    {-0.5F, -0.5F},
+                                                    {-1, 0.5F},
+                                                    {0.5F, -1},
+                                                    {-2, 0},
+                                                    {0, -2}}};
+
+/// How hard a fit tries. Given the same `seeds`, more of anything else never gives more error.
 struct Effort {
-    /// The fit goes on from the best of these.
+    /// The fit starts from the best of these, by an estimate that costs half as much as measuring.
     std::span<const Seed> seeds;
-    /// Further rounds of solving for the ends and choosing indices.
-    int refinements;
+    /// More seeds, each measured exactly.
+    std::span<const Seed> trials;
+    /// How often each trial goes on to solve for the ends and choose indices again.
+    int refinements = 0;
+    /// Rounds of moving the ends to their storable neighbours.
+    int nudges = 0;
+    /// How many of BC7's most promising partitions or rotations are compared.
+    int shortlist = 1;
+    Weights weights = Weights::Uniform;
+
+    constexpr bool searches() const { return !trials.empty() || nudges > 0; }
 };
 
 } // namespace smelt::texture
