@@ -190,28 +190,36 @@ HWY_NOINLINE void choose_indices(const Cloud<Channels, Members>& cloud, Line<Cha
     }
 }
 
-/// Decodes the line as a GPU would. Sums leave 16 bits twice a block, so they saturate only where a channel is off
-/// by 90 on average.
-template <LineFormat Format, std::size_t Channels, typename Members>
+/// Decodes the line as a GPU would. Squares are summed in 16 bits, `Run` texels at a time. In the rare block where that
+/// saturates, because a channel is off by 90 on average, they are summed again one by one.
+template <LineFormat Format, int Run = 8, std::size_t Channels, typename Members>
 HWY_NOINLINE void measure_error(const Cloud<Channels, Members>& cloud, Line<Channels>& line) {
     Colour<Channels> span = span_of(line.ends);
     for (Ints& component : span) component = shift_left(component, 15 - weight_bits);
     std::array<Reals, Channels> errors;
     for (Reals& error : errors) error = 0.0F;
+    Naturals greatest = hn::Zero(NaturalTag());
     HWY_UNROLL(1)
-    for (int half = 0; half < 16; half += 8) {
+    for (int start = 0; start < 16; start += Run) {
         std::array<Naturals, Channels> sums;
         for (Naturals& sum : sums) sum = hn::Zero(NaturalTag());
         HWY_UNROLL(4)
-        for (int n = 0; n < 8; ++n) {
-            const int i = half + n;
+        for (int n = 0; n < Run; ++n) {
+            const int i = start + n;
             const Ints weight = weight_of<Format>(line.indices[i]);
             for (std::size_t c = 0; c < Channels; ++c) {
                 const Ints decoded = line.ends[0][c] + scale(span[c], weight);
                 sums[c] = add_square(sums[c], cloud.members.only(i, decoded - cloud.texels[i][c]));
             }
         }
-        for (std::size_t c = 0; c < Channels; ++c) errors[c] = errors[c] + Reals(sums[c]);
+        for (std::size_t c = 0; c < Channels; ++c) {
+            errors[c] = errors[c] + Reals(sums[c]);
+            greatest = hn::Max(greatest, sums[c]);
+        }
+    }
+    if constexpr (Run > 1) {
+        if (HWY_UNLIKELY(any(hn::BitCast(IntTag(), greatest) == ints(-1))))
+            return measure_error<Format, 1>(cloud, line);
     }
     weigh(errors, cloud.emphasis);
     line.error = total(errors);
