@@ -74,18 +74,12 @@ std::vector<Row> all_rows() {
     const ImageSet rg{{"forklift_ddn.png", "helmet_leather_ddn.png", "shapes_ddn.png", "wool_ddn.png"}, 2};
     const ImageSet hdr{{"canarywharf_hdr.hdr", "arboretum_hdr.exr"}, 3};
     const std::map<std::string, std::optional<Targets>> targets{
-        {"BC7 RGB fast", {{{42.7, 3}, {43.0, 6}}}},
-        {"BC7 RGB normal", {{{46.4, 0.5}, {47.1, 0.6}}}},
-        {"BC7 RGB best", {{{47.5, 0.04}, {47.8, 0.1}}}},
-        {"BC7 RGBA normal", {{{39.0, 0.3}, {39.4, 0.55}}}},
-        {"BC7 RGBA best", {{{39.9, 0.03}, {40.1, 0.08}}}},
-        {"BC1 normal", {{{36.3, 2}, {36.6, 4.6}}}},
-        {"BC1 best", {{{36.9, 0.1}, {37.1, 0.3}}}},
-        {"BC5 normal", {{{47.6, 3}, {47.8, 7}}}},
-        {"BC5 best", {{{48.6, 0.1}, {49.0, 0.4}}}},
-        {"ETC2 RGB normal", {{{36.3, 0.15}, {36.8, 0.5}}}},
-        {"ETC2 RGBA normal", {{{34.5, 0.1}, {35.0, 0.4}}}},
-        {"BC6H normal", {{{55.3, 0.15}, {55.9, 0.75}}}},
+        {"BC7 RGB fast", {{{42.7, 3}, {43.0, 6}}}},         {"BC7 RGB normal", {{{46.4, 0.5}, {47.1, 0.6}}}},
+        {"BC7 RGB best", {{{47.5, 0.04}, {47.8, 0.1}}}},    {"BC7 RGBA normal", {{{39.0, 0.3}, {39.4, 0.55}}}},
+        {"BC7 RGBA best", {{{39.9, 0.03}, {40.1, 0.08}}}},  {"BC1 normal", {{{36.3, 2}, {36.6, 4.6}}}},
+        {"BC1 best", {{{36.9, 0.1}, {37.1, 0.3}}}},         {"BC5 normal", {{{47.6, 3}, {47.8, 7}}}},
+        {"BC5 best", {{{48.6, 0.1}, {49.0, 0.4}}}},         {"ETC2 RGB normal", {{{36.3, 0.15}, {36.8, 0.5}}}},
+        {"ETC2 RGBA normal", {{{34.5, 0.1}, {35.0, 0.4}}}}, {"BC6H normal", {{{55.3, 0.15}, {55.9, 0.75}}}},
     };
 
     std::vector<Row> rows;
@@ -188,7 +182,8 @@ public:
         for (const Run& run : runs_) {
             const Bytes decoded = test::mesa_decode(run.blocks, format_, run.image.width, run.image.height);
             const ByteView source(run.image.data, decoded.size());
-            sum += run.image.depth == Depth::F32 ? half_psnr(source, decoded) : texture::psnr(source, decoded, channels_);
+            sum +=
+                run.image.depth == Depth::F32 ? half_psnr(source, decoded) : texture::psnr(source, decoded, channels_);
         }
         return sum / static_cast<double>(runs_.size());
     }
@@ -240,7 +235,9 @@ void print_table(const std::vector<Result>& results) {
         fmt::print("{:<17}{:>17}{:>9.1f}{:>9.1f}", row.name(), text(score), rate, yardstick_rate);
         if (row.targets) {
             const auto [floor, goal] = *row.targets;
-            const char* verdict = score.reaches(goal) ? "goal met" : score.reaches(floor) ? "floor met" : "FLOOR MISSED";
+            const char* verdict = score.reaches(goal)    ? "goal met"
+                                  : score.reaches(floor) ? "floor met"
+                                                         : "FLOOR MISSED";
             fmt::print("{:>16}{:>16}  {}", text(floor), text(goal), verdict);
         }
         fmt::print("\n");

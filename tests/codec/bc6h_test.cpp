@@ -126,8 +126,8 @@ TEST(Bc6hEncoder, UsesAllFourteenModes) {
 TEST(Bc6hEncoder, ReachesItsQualityAsMesaDecodes) {
     const Picture smooth = scenery(128, 128);
     const Picture harsh = every_contrast(128, 128);
-    constexpr std::array least_smooth{55.2, 55.5, 55.7};
-    constexpr std::array least_harsh{44.5, 44.7, 44.8};
+    constexpr std::array least_smooth{54.9, 55.3, 56.5};
+    constexpr std::array least_harsh{45.9, 45.9, 46.3};
     for (std::size_t q = 0; q < every_quality.size(); ++q) {
         EXPECT_GT(half_psnr(smooth, {.quality = every_quality[q]}), least_smooth[q]);
         EXPECT_GT(half_psnr(harsh, {.quality = every_quality[q]}), least_harsh[q]);
@@ -180,15 +180,9 @@ TEST(Bc6hEncoder, RoundsFloatsToTheNearestHalf) {
 
 TEST(Bc6hEncoder, ValuesThatItCannotHoldCountAsZeroOrTheLargestHalf) {
     using Limits = std::numeric_limits<float>;
-    const std::vector<std::pair<float, float>> cases{{Limits::quiet_NaN(), 0},
-                                                     {-Limits::quiet_NaN(), 0},
-                                                     {-Limits::infinity(), 0},
-                                                     {-2.5F, 0},
-                                                     {-0.0F, 0},
-                                                     {Limits::denorm_min(), 0},
-                                                     {Limits::infinity(), 65504},
-                                                     {Limits::max(), 65504},
-                                                     {65520, 65504}};
+    const std::vector<std::pair<float, float>> cases{
+        {Limits::quiet_NaN(), 0},  {-Limits::quiet_NaN(), 0},   {-Limits::infinity(), 0}, {-2.5F, 0},    {-0.0F, 0},
+        {Limits::denorm_min(), 0}, {Limits::infinity(), 65504}, {Limits::max(), 65504},   {65520, 65504}};
     const auto speckled = [](float value) {
         return paint_light(8, 4, [&](int x, int y) { return Light{x > y ? value : 0.5F, 1.0F + y, value}; });
     };

@@ -42,7 +42,8 @@ std::vector<Channel> stored_and_sampled(const std::vector<Channel>& pixels, Form
 template <typename Channel>
 void expect_kept_exactly(Format format) {
     std::vector<Channel> pixels = same_bytes<Channel>(test::random_bytes(8 * 333));
-    for (std::size_t i = 0; i < pixels.size() && is_luminance(format); i += 4) std::fill_n(&pixels[i + 1], 2, pixels[i]);
+    for (std::size_t i = 0; i < pixels.size() && is_luminance(format); i += 4)
+        std::fill_n(&pixels[i + 1], 2, pixels[i]);
     std::vector<Channel> expected = pixels;
     for (std::size_t i = 0; i < pixels.size(); ++i) {
         if (static_cast<int>(i % 4) < info(format).channels) continue;
@@ -102,7 +103,8 @@ INSTANTIATE_TEST_SUITE_P(All, PlainFormat, testing::ValuesIn(plain_formats()), t
 
 TEST(PlainFormats, LuminanceHasRec709Weights) {
     const Bytes primaries{255, 0, 0, 1, 0, 255, 0, 2, 0, 0, 255, 3};
-    EXPECT_THAT(stored_and_sampled(primaries, Format::La8), ElementsAre(54, 54, 54, 1, 182, 182, 182, 2, 18, 18, 18, 3));
+    EXPECT_THAT(stored_and_sampled(primaries, Format::La8),
+                ElementsAre(54, 54, 54, 1, 182, 182, 182, 2, 18, 18, 18, 3));
 }
 
 TEST(PlainFormats, FloatFormatsStoreOnlyFiniteValues) {

@@ -11,6 +11,11 @@
 #include "texture/codec/half.hpp"
 #include "texture/codec/kernels/lanes_inl.hpp"
 
+#include <hwy/cache_control.h>
+
+#include <algorithm>
+#include <cstring>
+
 HWY_BEFORE_NAMESPACE();
 namespace smelt::texture::HWY_NAMESPACE::hdr {
 
@@ -19,7 +24,10 @@ using Flags = hn::Mask<FloatTag>;
 using Rgb = std::array<Floats, 3>;
 
 inline constexpr int blocks_per_vector = hn::MaxLanes(FloatTag());
-static_assert(bc6h::Strip::capacity % blocks_per_vector == 0);
+static_assert(bc6h::Batch::capacity % blocks_per_vector == 0);
+
+/// The least that a divisor may be: far below any that real differences between texels give.
+inline constexpr float negligible = 0x1p-10F;
 
 HWY_INLINE Integers integers(int value) {
     return hn::Set(SignedWordTag(), value);
@@ -60,14 +68,33 @@ HWY_INLINE Floats rounded(Floats value) {
 }
 
 /// `to_half` of each lane, with NaN and negative values as 0.
-HWY_INLINE Floats half_bits(Floats value) {
+HWY_INLINE Integers half_bits(Floats value) {
     const Floats size = hn::Min(hn::IfThenElseZero(value > floats(0), value), floats(largest_half));
     // Adding 2^13 times the value's power of two rounds away the 13 bits that a half lacks.
     const Floats power = hn::Max(size & hn::BitCast(FloatTag(), integers(0x7f800000)), floats(0x1p-14F));
     const Floats magic = power * floats(0x1p13F);
     const Integers fraction = bits_of(size + magic) - bits_of(magic);
     const Integers exponent = hn::ShiftRight<13>(bits_of(power)) - integers((127 - 14) << 10);
-    return hn::ConvertTo(FloatTag(), exponent + fraction);
+    return exponent + fraction;
+}
+
+inline void to_halves(std::span<const float> values, std::int32_t* out) {
+    constexpr hn::Rebind<std::uint16_t, FloatTag> half_tag;
+    const auto convert = [&](const float* from, std::size_t first, std::size_t count) HWY_ATTR {
+        std::array<std::uint16_t, blocks_per_vector> halves;
+        hn::StoreU(hn::DemoteTo(half_tag, half_bits(hn::LoadU(FloatTag(), from))), half_tag, halves.data());
+        std::memcpy(reinterpret_cast<std::uint8_t*>(out) + 2 * first, halves.data(), 2 * count);
+    };
+    const std::size_t whole = values.size() / blocks_per_vector * blocks_per_vector;
+    for (std::size_t i = 0; i < whole; i += blocks_per_vector) {
+        // The next strip of this row can arrive while the kernels work on this one.
+        hwy::Prefetch(values.data() + values.size() + i);
+        convert(&values[i], i, blocks_per_vector);
+    }
+    if (whole == values.size()) return;
+    std::array<float, blocks_per_vector> rest{};
+    std::ranges::copy(values.subspan(whole), rest.begin());
+    convert(rest.data(), whole, values.size() - whole);
 }
 
 /// Sums over some texels: of red, green and blue, then of the products rr, gg, bb, rg, gb and br.
@@ -87,23 +114,28 @@ struct Block {
     Metric metric;
     /// The bits of half floats, in reading order.
     std::array<Rgb, 16> texels;
-    /// Of each texel, scaled by the metric. They are taken about the first texel, which keeps them precise.
+    /// Of each texel but the first, scaled by the metric. They are taken about the first, which keeps them precise.
     std::array<Moments, 16> moments;
     Moments total;
 };
 
-HWY_INLINE void load_texels(const bc6h::Strip& strip, int first, Block& block) {
+HWY_INLINE void load_texels(const bc6h::Batch& batch, int first, Block& block) {
     for (int y = 0; y < 4; ++y) {
-        // One transposition parts the channels, and another the columns.
-        std::array<std::array<float, 4 * blocks_per_vector>, 3> planes;
+        // One transposition parts red and green from blue and alpha, and another parts the columns.
+        const std::int32_t* const words = &batch.rows[y][bc6h::Batch::words_per_row * first];
+        std::array<std::array<std::int32_t, 4 * blocks_per_vector>, 2> planes;
         for (int x = 0; x < 4 * blocks_per_vector; x += blocks_per_vector) {
-            std::array<Floats, 4> rgba;
-            hn::LoadInterleaved4(FloatTag(), strip.rows[y] + 4 * (4 * first + x), rgba[0], rgba[1], rgba[2], rgba[3]);
-            for (int c = 0; c < 3; ++c) hn::StoreU(half_bits(rgba[c]), FloatTag(), &planes[c][x]);
+            std::array<Integers, 2> pairs;
+            hn::LoadInterleaved2(SignedWordTag(), words + 2 * x, pairs[0], pairs[1]);
+            for (int p = 0; p < 2; ++p) hn::StoreU(pairs[p], SignedWordTag(), &planes[p][x]);
         }
-        Rgb* const row = &block.texels[4 * y];
-        for (int c = 0; c < 3; ++c) {
-            hn::LoadInterleaved4(FloatTag(), planes[c].data(), row[0][c], row[1][c], row[2][c], row[3][c]);
+        std::array<Integers, 4> rg, ba;
+        hn::LoadInterleaved4(SignedWordTag(), planes[0].data(), rg[0], rg[1], rg[2], rg[3]);
+        hn::LoadInterleaved4(SignedWordTag(), planes[1].data(), ba[0], ba[1], ba[2], ba[3]);
+        for (int x = 0; x < 4; ++x) {
+            block.texels[4 * y + x] = {hn::ConvertTo(FloatTag(), rg[x] & integers(0xffff)),
+                                       hn::ConvertTo(FloatTag(), hn::ShiftRight<16>(rg[x])),
+                                       hn::ConvertTo(FloatTag(), ba[x] & integers(0xffff))};
         }
     }
 }
@@ -114,12 +146,11 @@ HWY_INLINE void take_moments(Block& block) {
     for (Floats& sum : total) sum = floats(0);
     for (int i = 1; i < 16; ++i) {
         Moments& moments = block.moments[i];
-        Rgb offset;
-        for (int c = 0; c < 3; ++c) offset[c] = (block.texels[i][c] - block.texels[0][c]) * floats(block.metric.scale[c]);
+        for (int c = 0; c < 3; ++c)
+            moments[c] = (block.texels[i][c] - block.texels[0][c]) * floats(block.metric.scale[c]);
         for (int c = 0; c < 3; ++c) {
-            moments[c] = offset[c];
-            moments[3 + c] = offset[c] * offset[c];
-            moments[6 + c] = offset[c] * offset[(c + 1) % 3];
+            moments[3 + c] = moments[c] * moments[c];
+            moments[6 + c] = moments[c] * moments[(c + 1) % 3];
         }
         HWY_UNROLL(9)
         for (int m = 0; m < 9; ++m) total[m] += moments[m];
@@ -127,9 +158,9 @@ HWY_INLINE void take_moments(Block& block) {
     block.total = total;
 }
 
-/// The blocks of a strip from `first` on.
-HWY_NOINLINE inline void load_block(const bc6h::Strip& strip, int first, Block& block) {
-    load_texels(strip, first, block);
+/// The blocks of a batch from `first` on.
+HWY_NOINLINE inline void load_block(const bc6h::Batch& batch, int first, Block& block) {
+    load_texels(batch, first, block);
     take_moments(block);
 }
 
@@ -166,7 +197,9 @@ public:
     /// The number of the least score that is left.
     HWY_INLINE Integers take() {
         Integers least = entries_[0];
+        HWY_UNROLL(32)
         for (const Integers& entry : entries_) least = hn::Min(least, entry);
+        HWY_UNROLL(32)
         for (Integers& entry : entries_) entry = hn::IfThenElse(entry == least, integers(0x7fffffff), entry);
         return least & integers(number_mask);
     }

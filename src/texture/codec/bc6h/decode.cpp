@@ -57,7 +57,8 @@ Ends read_ends(BlockBits& bits, const bc6h::Mode& mode) {
 Block decode_block(BlockBits bits) {
     Block block;
     block.fill({0, 0, 0, 1});
-    const auto mode = std::ranges::find_if(bc6h::modes, [&](const auto& m) { return bits.peek(m.tag_bits()) == m.tag; });
+    const auto mode =
+        std::ranges::find_if(bc6h::modes, [&](const auto& m) { return bits.peek(m.tag_bits()) == m.tag; });
     // Reserved modes decode as black.
     if (mode == bc6h::modes.end()) return block;
 

@@ -6,52 +6,106 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
+#include <utility>
 
 namespace smelt::texture {
+namespace bc6h {
 namespace {
 
-using bc6h::Strip;
+/// Enough work to hide the cost of a task, and of the part-filled batches at its end.
+constexpr std::size_t blocks_per_task = 2048;
 
-/// About a third of a millisecond of work.
-constexpr std::size_t strips_per_task = 64;
-
-constexpr int strip_width = 4 * Strip::capacity;
-
-using EdgeRows = std::array<std::array<float, 4 * strip_width>, 4>;
-
-/// A strip that overhangs the image is copied to `edge`. A block that overhangs repeats the texels that it has.
-Strip view_strip(PixelView pixels, int left, int top, EdgeRows& edge) {
-    const int width = std::min(pixels.width - left, strip_width);
-    Strip strip{.count = (width + 3) / 4};
+/// Fills a batch with the blocks from a corner rightward. A block that overhangs repeats the texels that it has.
+void read_strip(PixelView pixels, int left, int top, const Plan& plan, Batch& strip) {
+    const int width = std::min(pixels.width - left, 4 * Batch::capacity);
+    strip.count = (width + 3) / 4;
     for (int y = 0; y < 4; ++y) {
-        const float* row = pixels.row<float>(top + y % (pixels.height - top)) + 4 * left;
-        strip.rows[y] = width == strip_width ? row : edge[y].data();
-        if (width == strip_width) continue;
-        edge[y].fill(0);
-        for (int x = 0; x < 4 * strip.count; ++x) {
-            std::copy_n(row + 4 * (x < width ? x : x / 4 * 4 + x % 4 % (width % 4)), 4, &edge[y][4 * x]);
-        }
+        std::int32_t* const row = strip.rows[y].data();
+        plan.to_halves({pixels.row<float>(top + y % (pixels.height - top)) + 4 * left, std::size_t{4} * width}, row);
+        for (int x = width; x % 4 != 0; ++x) std::copy_n(row + 2 * (x - width % 4), 2, row + 2 * x);
     }
-    return strip;
 }
 
+/// Takes blocks through the passes. They wait for a later one until they fill a batch, so that hard blocks share
+/// vectors with each other however far apart they lie.
+class Pipeline {
+public:
+    Pipeline(const Plan& plan, Weights weights) : plan_(plan), weights_(weights) {}
+
+    /// Takes up to a batch of blocks from a corner rightward, which go end to end from `destination`.
+    void add_strip(PixelView pixels, int left, int top, std::uint8_t* destination) {
+        auto& [batch, tickets] = stages_.front();
+        read_strip(pixels, left, top, plan_, batch);
+        for (int i = 0; i < batch.count; ++i) {
+            tickets[i] = {destination + i * block_bytes, std::numeric_limits<float>::infinity()};
+        }
+        run(0);
+    }
+
+    void finish() {
+        for (std::size_t s = 1; s < pass_count; ++s) run(s);
+    }
+
+private:
+    /// Where a block goes, and the error of what is there already.
+    struct Ticket {
+        std::uint8_t* destination;
+        float error;
+    };
+
+    struct Stage {
+        Batch batch;
+        std::array<Ticket, Batch::capacity> tickets;
+    };
+
+    void enqueue(std::size_t s, const Batch& from, int index, Ticket ticket) {
+        constexpr int length = Batch::words_per_row;
+        Batch& batch = stages_[s].batch;
+        for (int y = 0; y < 4; ++y) {
+            std::memcpy(&batch.rows[y][length * batch.count], &from.rows[y][length * index], 4 * length);
+        }
+        stages_[s].tickets[batch.count++] = ticket;
+        if (batch.count == Batch::capacity) run(s);
+    }
+
+    void run(std::size_t s) {
+        auto& [batch, tickets] = stages_[s];
+        const Pass& pass = plan_.passes[s];
+        Encoded encoded;
+        pass.kernel(batch, pass.effort, weights_, encoded);
+        for (int i = 0, count = std::exchange(batch.count, 0); i < count; ++i) {
+            Ticket ticket = tickets[i];
+            if (encoded.errors[i] < ticket.error) {
+                std::memcpy(ticket.destination, &encoded.blocks[4 * i], block_bytes);
+                ticket.error = encoded.errors[i];
+            }
+            const bool goes_on = s + 1 < pass_count && ticket.error > plan_.passes[s + 1].good_enough;
+            if (goes_on) enqueue(s + 1, batch, i, ticket);
+        }
+    }
+
+    const Plan& plan_;
+    Weights weights_;
+    std::array<Stage, pass_count> stages_{};
+};
+
 } // namespace
+} // namespace bc6h
 
 void encode_bc6h(PixelView pixels, const EncodeOptions& options, std::span<std::uint8_t> out) {
-    const std::size_t blocks_across = (pixels.width + 3) / 4;
-    const std::size_t strips_across = (pixels.width + strip_width - 1) / strip_width;
-    const std::size_t down = (pixels.height + 3) / 4;
-    parallel_for(strips_across * down, strips_per_task, [&](std::size_t begin, std::size_t end) {
-        EdgeRows edge;
-        bc6h::EncodedStrip encoded;
-        for (std::size_t s = begin; s < end; ++s) {
-            const std::size_t row = s / strips_across;
-            const std::size_t column = s % strips_across * Strip::capacity;
-            const Strip strip = view_strip(pixels, static_cast<int>(4 * column), static_cast<int>(4 * row), edge);
-            bc6h::encode_strip(strip, options, encoded);
-            std::memcpy(&out[(row * blocks_across + column) * bc6h::block_bytes], encoded.data(),
-                        strip.count * bc6h::block_bytes);
+    const bc6h::Plan plan = bc6h::plan_for(options);
+    const std::size_t across = (pixels.width + 3) / 4;
+    const std::size_t rows_per_task = std::max<std::size_t>(bc6h::blocks_per_task / across, 1);
+    parallel_for((pixels.height + 3) / 4, rows_per_task, [&](std::size_t begin, std::size_t end) {
+        bc6h::Pipeline pipeline(plan, options.weights);
+        for (std::size_t row = begin; row < end; ++row) {
+            for (std::size_t column = 0; column < across; column += bc6h::Batch::capacity) {
+                pipeline.add_strip(pixels, static_cast<int>(4 * column), static_cast<int>(4 * row),
+                                   &out[(row * across + column) * bc6h::block_bytes]);
+            }
         }
+        pipeline.finish();
     });
 }
 

@@ -64,12 +64,12 @@ HWY_INLINE Grid grid_of(Integers mode) {
     return grid;
 }
 
-/// What it costs to pull an end in by some distance, against rounding to a grid with steps of that size.
-inline constexpr float pull_cost = 0.3F;
+/// The error of pulling an end in by some distance, over that of rounding every end to steps of that size.
+inline constexpr float pull_cost = 0.6F;
 
-/// Ranks the modes. Finer ones lose less to rounding, but may have to pull the ends in toward the base.
+/// Finer modes lose less to rounding, but may have to pull the ends in toward the base.
 template <int Regions>
-HWY_INLINE Ranking<mode_count<Regions>> rank_modes(const IdealLines<Regions>& lines, const Metric& metric) {
+HWY_INLINE Integers choose_mode(const IdealLines<Regions>& lines, const Metric& metric) {
     Rgb farthest;
     for (int c = 0; c < 3; ++c) {
         farthest[c] = floats(0);
@@ -88,7 +88,7 @@ HWY_INLINE Ranking<mode_count<Regions>> rank_modes(const IdealLines<Regions>& li
         }
         ranking.enter(m, cost);
     }
-    return ranking;
+    return ranking.take();
 }
 
 struct Interval {
@@ -104,11 +104,13 @@ using Pair = std::array<Floats, 2>;
 /// up for it as far as `range_for(first)` allows.
 HWY_INLINE Pair round_pair(const IdealLine& line, const Pair& ideal, Floats start, const Interval& range,
                            const auto& range_for) {
-    const Floats leverage = line.coupling / hn::Max(line.stiffness[1], floats(0x1p-10F));
+    // The two tries straddle `start`, even where it is a whole number.
+    constexpr std::array<float, 2> nudges{-0.4999F, 0.5F};
+    const Floats leverage = line.coupling / hn::Max(line.stiffness[1], floats(negligible));
     std::array<Pair, 2> tries;
     Pair costs;
     for (int side = 0; side < 2; ++side) {
-        const Floats first = range.clamp(rounded(start + floats(side ? 0.5F : -0.4999F)));
+        const Floats first = range.clamp(rounded(start + floats(nudges[side])));
         const Floats a = first - ideal[0];
         const Floats second = rounded(range_for(first).clamp(ideal[1] - a * leverage));
         const Floats b = second - ideal[1];
@@ -120,13 +122,12 @@ HWY_INLINE Pair round_pair(const IdealLine& line, const Pair& ideal, Floats star
 }
 
 /// When an end is out of reach, the base goes this share of the way to meet it.
-inline constexpr float base_give = 0.5F;
+inline constexpr float base_give = 0.75F;
 
 template <int Regions>
-HWY_INLINE Ends<Regions> quantise(const IdealLines<Regions>& lines, const Grid& grid) {
+HWY_INLINE void quantise(const IdealLines<Regions>& lines, const Grid& grid, Ends<Regions>& ends) {
     const Floats steps_per_unit = floats(1) / grid.step;
     const Interval storable{floats(0), floats(0x10000) * steps_per_unit - floats(1)};
-    Ends<Regions> ends;
     for (int c = 0; c < 3; ++c) {
         const auto in_reach_of = [&](Floats base) HWY_ATTR {
             return Interval{hn::Max(base - grid.reach[c], storable.low),
@@ -142,19 +143,21 @@ HWY_INLINE Ends<Regions> quantise(const IdealLines<Regions>& lines, const Grid& 
             others = {hn::Min(others.low, ideal[1][end % 2]), hn::Max(others.high, ideal[1][end % 2])};
         }
         const Interval reached = in_reach_of(ideal[0][0]);
-        const Floats pull = hn::Max(others.high - reached.high, floats(0)) + hn::Min(others.low - reached.low, floats(0));
+        const Floats pull =
+            hn::Max(others.high - reached.high, floats(0)) + hn::Min(others.low - reached.low, floats(0));
 
-        const Pair first = round_pair(lines[0], ideal[0], ideal[0][0] + pull * floats(base_give), storable, in_reach_of);
+        const Pair first =
+            round_pair(lines[0], ideal[0], ideal[0][0] + pull * floats(base_give), storable, in_reach_of);
         ends[0][c] = first[0];
         ends[1][c] = first[1];
         if constexpr (Regions == 2) {
             const Interval range = in_reach_of(first[0]);
-            const Pair second = round_pair(lines[1], ideal[1], ideal[1][0], range, [&](Floats) HWY_ATTR { return range; });
+            const Pair second =
+                round_pair(lines[1], ideal[1], ideal[1][0], range, [&](Floats) HWY_ATTR { return range; });
             ends[2][c] = second[0];
             ends[3][c] = second[1];
         }
     }
-    return ends;
 }
 
 /// A stored value on the 16-bit scale, exactly as the decoder has it.

@@ -1,4 +1,4 @@
-// Fits a line to each region of a block, by turns finding the best ends for some levels and the best levels for them.
+// Fits a line to each region of a block: guess the levels, solve for the ends, round them, choose the levels.
 #if defined(SMELT_BC6H_FIT) == defined(HWY_TARGET_TOGGLE)
 #ifdef SMELT_BC6H_FIT
 #undef SMELT_BC6H_FIT
@@ -36,17 +36,19 @@ HWY_INLINE Floats highest_level(int texel) {
 /// Everything that a block stores, and its error.
 template <int Regions>
 struct Fit {
-    Floats error;
+    std::array<Floats, Regions> errors;
     Integers partition;
     /// Among the modes with that many regions.
     Integers mode;
     Ends<Regions> ends;
     Levels levels;
 
-    /// Takes over the lanes, of those in `wanted`, in which `other` is better.
-    HWY_INLINE void keep_better(const Fit& other, Flags wanted) {
-        const Flags better = hn::And(wanted, other.error < error);
-        error = select(better, other.error, error);
+    HWY_INLINE Floats error() const { return Regions == 1 ? errors[0] : errors[0] + errors.back(); }
+
+    /// Takes over the lanes in which `other` is better.
+    HWY_INLINE void keep_better(const Fit& other) {
+        const Flags better = other.error() < error();
+        for (int r = 0; r < Regions; ++r) errors[r] = select(better, other.errors[r], errors[r]);
         partition = select(better, other.partition, partition);
         mode = select(better, other.mode, mode);
         for (int end = 0; end < 2 * Regions; ++end) {
@@ -62,40 +64,48 @@ struct Margins {
     float high;
 };
 
+/// Each texel's dot product with its region's direction.
+template <int Regions>
+HWY_INLINE Floats place_of(const Block& block, const Cut<Regions>& cut, int texel, const Rgb& first, const Rgb& last) {
+    Rgb direction;
+    for (int c = 0; c < 3; ++c) direction[c] = cut.pick(texel, first[c], last[c]);
+    return dot(block.texels[texel], direction);
+}
+
+template <int Regions>
+HWY_INLINE Floats nearest_level(int texel, Floats place) {
+    return rounded(Interval{floats(0), highest_level<Regions>(texel)}.clamp(place));
+}
+
 /// Spreads the levels over each region's extent along its axis, starting on the first texel's side.
 template <int Regions>
 HWY_NOINLINE Levels seed_levels(const Block& block, const Cut<Regions>& cut, Margins margins) {
     constexpr float far = std::numeric_limits<float>::max();
     std::array<Interval, Regions> extents;
     for (Interval& extent : extents) extent = {floats(far), floats(-far)};
-    std::array<std::array<Floats, Regions>, 3> axes;
-    for (int r = 0; r < Regions; ++r) {
-        for (int c = 0; c < 3; ++c) axes[c][r] = cut.regions[r].axis[c];
-    }
+    Interval& first = extents.front();
+    Interval& last = extents.back();
     std::array<Floats, 16> places;
     for (int i = 0; i < 16; ++i) {
-        places[i] = dot(block.texels[i], {cut.pick(i, axes[0]), cut.pick(i, axes[1]), cut.pick(i, axes[2])});
-        for (int r = 0; r < Regions; ++r) {
-            std::array<Floats, Regions> low, high;
-            low.fill(extents[r].low), high.fill(extents[r].high);
-            low[r] = high[r] = places[i];
-            extents[r] = {hn::Min(extents[r].low, cut.pick(i, low)), hn::Max(extents[r].high, cut.pick(i, high))};
-        }
+        const Floats place = place_of(block, cut, i, cut.regions.front().axis, cut.regions.back().axis);
+        first = {hn::Min(first.low, cut.pick(i, place, first.low)),
+                 hn::Max(first.high, cut.pick(i, place, first.high))};
+        last = {hn::Min(last.low, cut.pick(i, last.low, place)), hn::Max(last.high, cut.pick(i, last.high, place))};
+        places[i] = place;
     }
-    std::array<Floats, Regions> starts, rates;
+    std::array<Floats, Regions> rates;
     for (int r = 0; r < Regions; ++r) {
-        starts[r] = extents[r].low;
         rates[r] = floats(top_level<Regions> - margins.low - margins.high) /
-                   hn::Max(extents[r].high - extents[r].low, floats(0x1p-10F));
+                   hn::Max(extents[r].high - extents[r].low, floats(negligible));
     }
-    const Flags reversed = places[0] + places[0] > extents[0].low + extents[0].high;
-    starts[0] = select(reversed, extents[0].high, starts[0]);
-    rates[0] = select(reversed, hn::Neg(rates[0]), rates[0]);
+    const Flags reversed = places[0] + places[0] > first.low + first.high;
+    const Floats first_start = select(reversed, first.high, first.low);
+    const Floats first_rate = select(reversed, hn::Neg(rates.front()), rates.front());
 
     Levels levels;
     for (int i = 0; i < 16; ++i) {
-        const Floats level = (places[i] - cut.pick(i, starts)) * cut.pick(i, rates) + floats(margins.low);
-        levels[i] = rounded(Interval{floats(0), highest_level<Regions>(i)}.clamp(level));
+        const Floats distance = places[i] - cut.pick(i, first_start, last.low);
+        levels[i] = nearest_level<Regions>(i, distance * cut.pick(i, first_rate, rates.back()) + floats(margins.low));
     }
     return levels;
 }
@@ -109,7 +119,7 @@ HWY_INLINE IdealLine least_squares(const Region& region, const WeightSums& sums)
     const Floats mean_weight = weights / region.count;
     const Floats spread = squares - weights * mean_weight;
     // Texels that all have one level leave the slope open, and it is taken as 0.
-    const Floats inverse_spread = hn::IfThenElseZero(spread > floats(0x1p-10F), floats(1 / halves_per_unit) / spread);
+    const Floats inverse_spread = hn::IfThenElseZero(spread > floats(negligible), floats(1 / halves_per_unit) / spread);
     IdealLine line;
     for (int c = 0; c < 3; ++c) {
         const Floats slope = (sums[2 + c] * floats(1.0F / 64) - region.mean[c] * weights) * inverse_spread;
@@ -145,56 +155,70 @@ HWY_NOINLINE IdealLines<Regions> solve_lines(const Block& block, const Cut<Regio
     return lines;
 }
 
+/// A line between stored ends, as the decoder sees it. Every value on the way along it is exact in a float.
+struct StoredLine {
+    /// On the 16-bit scale, with the half that makes rounding down round to the nearest.
+    Rgb start;
+    /// For each 64th.
+    Rgb slope;
+    /// A texel's dot product with `rate`, less `offset`, is its place in levels.
+    Rgb rate;
+    Floats offset;
+
+    HWY_INLINE StoredLine(const Rgb& from, const Rgb& to, Floats step, const Metric& metric, float top) {
+        Rgb span, direction, origin;
+        for (int c = 0; c < 3; ++c) {
+            const Floats first = expand(from[c], step);
+            span[c] = expand(to[c], step) - first;
+            direction[c] = span[c] * metric.weight(c);
+            start[c] = first + floats(0.5F);
+            slope[c] = span[c] * floats(1.0F / 64);
+            origin[c] = start[c] * floats(halves_per_unit) - floats(0.5F);
+        }
+        const Floats scale = floats(top / halves_per_unit) / hn::Max(dot(span, direction), floats(negligible));
+        for (int c = 0; c < 3; ++c) rate[c] = direction[c] * scale;
+        offset = dot(origin, rate);
+    }
+};
+
 /// Gives each texel its nearest level between the fit's ends, and decodes it exactly to get the error.
 template <int Regions>
 HWY_NOINLINE void choose_levels(const Block& block, const Cut<Regions>& cut, Floats step, Fit<Regions>& fit) {
-    using PerRegion = std::array<Floats, Regions>;
-    std::array<PerRegion, 3> starts, slopes, rates;
-    PerRegion offsets;
-    for (int r = 0; r < Regions; ++r) {
-        Rgb start, span, direction;
-        for (int c = 0; c < 3; ++c) {
-            start[c] = expand(fit.ends[2 * r][c], step);
-            span[c] = expand(fit.ends[2 * r + 1][c], step) - start[c];
-            direction[c] = span[c] * block.metric.weight(c);
-        }
-        const Floats rate = floats(top_level<Regions> / halves_per_unit) / hn::Max(dot(span, direction), floats(0.01F));
-        for (int c = 0; c < 3; ++c) {
-            starts[c][r] = start[c] + floats(0.5F);
-            slopes[c][r] = span[c] * floats(1.0F / 64);
-            rates[c][r] = direction[c] * rate;
-            start[c] = starts[c][r] * floats(halves_per_unit) - floats(0.5F);
-        }
-        offsets[r] = dot(start, direction) * rate;
+    const StoredLine first(fit.ends[0], fit.ends[1], step, block.metric, top_level<Regions>);
+    const StoredLine last(fit.ends[2 * Regions - 2], fit.ends.back(), step, block.metric, top_level<Regions>);
+    for (int i = 0; i < 16; ++i) {
+        const Floats place = place_of(block, cut, i, first.rate, last.rate) - cut.pick(i, first.offset, last.offset);
+        fit.levels[i] = nearest_level<Regions>(i, place);
     }
 
-    Rgb errors{floats(0), floats(0), floats(0)};
-    for (int i = 0; i < 16; ++i) {
-        const Rgb rate{cut.pick(i, rates[0]), cut.pick(i, rates[1]), cut.pick(i, rates[2])};
-        const Floats place = dot(block.texels[i], rate) - cut.pick(i, offsets);
-        fit.levels[i] = rounded(Interval{floats(0), highest_level<Regions>(i)}.clamp(place));
-    }
+    const Rgb importance{block.metric.weight(0), block.metric.weight(1), block.metric.weight(2)};
+    Floats first_error = floats(0), last_error = floats(0);
     for (int i = 0; i < 16; ++i) {
         const Floats weight = weight_of<Regions>(fit.levels[i]);
+        Rgb squares;
         for (int c = 0; c < 3; ++c) {
-            const Floats mixed = hn::Floor(cut.pick(i, starts[c]) + cut.pick(i, slopes[c]) * weight);
+            const Floats start = cut.pick(i, first.start[c], last.start[c]);
+            const Floats mixed = hn::Floor(start + cut.pick(i, first.slope[c], last.slope[c]) * weight);
             const Floats miss = hn::Floor(mixed * floats(halves_per_unit)) - block.texels[i][c];
-            errors[c] += miss * miss;
+            squares[c] = miss * miss;
         }
+        const Floats error = dot(squares, importance);
+        first_error += cut.pick(i, error, floats(0));
+        last_error += cut.pick(i, floats(0), error);
     }
-    fit.error = dot(errors, {block.metric.weight(0), block.metric.weight(1), block.metric.weight(2)});
+    fit.errors.back() = last_error;
+    fit.errors.front() = first_error;
 }
 
-/// The fit that follows from some levels, in the mode that is predicted to be best but `rank`.
+/// The fit that follows from some levels, in the mode that promises most.
 template <int Regions>
-HWY_NOINLINE Fit<Regions> fit_to_levels(const Block& block, const Cut<Regions>& cut, const Levels& levels, int rank) {
+HWY_NOINLINE Fit<Regions> fit_to_levels(const Block& block, const Cut<Regions>& cut, const Levels& levels) {
     const IdealLines<Regions> lines = solve_lines(block, cut, levels);
-    auto modes = rank_modes<Regions>(lines, block.metric);
     Fit<Regions> fit;
     fit.partition = cut.partition;
-    for (int i = 0; i <= rank; ++i) fit.mode = modes.take();
+    fit.mode = choose_mode<Regions>(lines, block.metric);
     const Grid grid = grid_of<Regions>(fit.mode);
-    fit.ends = quantise<Regions>(lines, grid);
+    quantise<Regions>(lines, grid, fit.ends);
     choose_levels(block, cut, grid.step, fit);
     return fit;
 }

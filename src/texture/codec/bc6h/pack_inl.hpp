@@ -28,10 +28,10 @@ HWY_INLINE void put(PackedBlock& words, int position, Integers value, int width)
 
 /// Writes the tag and the ends in the lanes that have this mode.
 template <int Regions, int Number>
-HWY_INLINE void put_ends(PackedBlock& words, Integers modes, Flags wanted, const StoredEnds<Regions>& ends) {
+HWY_INLINE void put_ends(PackedBlock& words, Integers modes, const StoredEnds<Regions>& ends) {
     constexpr bc6h::Mode mode = bc6h::modes_with(Regions)[Number];
     constexpr auto runs = bc6h::modes_with(Regions)[Number].layout.runs();
-    const Flags lanes = hn::And(wanted, equals(modes, Number));
+    const Flags lanes = equals(modes, Number);
     if (!any(lanes)) return;
     PackedBlock header{integers(mode.tag), integers(0), integers(0), integers(0)};
     int position = mode.tag_bits();
@@ -80,28 +80,28 @@ HWY_INLINE PackedBlock pack_indices(Fit<2>& fit) {
     const auto after = [](Flags is_anchor, Integers value, int position) HWY_ATTR {
         return select(is_anchor, hn::ShiftLeftSame(value, position - 1), hn::ShiftLeftSame(value, position));
     };
+    // The upper two rows end at the ninth bit of the last word, or one sooner.
     const Integers upper = to_integers(levels[0]) | hn::ShiftLeft<2>(join_levels(levels, 1, 2, 3)) |
                            after(at_2, join_levels(levels, 3, 7, 3), 8);
     const Integers lower = to_integers(levels[8]) | after(at_8, join_levels(levels, 9, 15, 3), 3);
+    constexpr int partition_position = 77;
     PackedBlock words{integers(0), integers(0), integers(0), after(at_2, lower, 9)};
-    put(words, 77, fit.partition, bc6h::partition_bits);
-    put(words, 82, upper, 23);
+    put(words, partition_position, fit.partition, bc6h::partition_bits);
+    put(words, partition_position + bc6h::partition_bits, upper, 8 * 3 - 1);
     return words;
 }
 
-/// Overwrites the lanes of `out` that are in `wanted`.
 template <int Regions>
-HWY_NOINLINE void pack(Fit<Regions>& fit, Flags wanted, PackedBlock& out) {
-    if (!any(wanted)) return;
+HWY_NOINLINE PackedBlock pack(Fit<Regions>& fit) {
     PackedBlock words = pack_indices(fit);
     StoredEnds<Regions> ends;
     for (int end = 0; end < 2 * Regions; ++end) {
         for (int c = 0; c < 3; ++c) ends[end][c] = to_integers(fit.ends[end][c]);
     }
     [&]<int... Number>(std::integer_sequence<int, Number...>) HWY_ATTR {
-        (put_ends<Regions, Number>(words, fit.mode, wanted, ends), ...);
+        (put_ends<Regions, Number>(words, fit.mode, ends), ...);
     }(std::make_integer_sequence<int, mode_count<Regions>>());
-    for (int w = 0; w < 4; ++w) out[w] = select(wanted, words[w], out[w]);
+    return words;
 }
 
 } // namespace smelt::texture::HWY_NAMESPACE::hdr

@@ -40,7 +40,7 @@ inline constexpr auto tour = [] {
 }();
 
 /// The share of the variance along a line that is lost for want of more than eight levels.
-inline constexpr float level_loss = 0.012F;
+inline constexpr float level_loss = 0.006F;
 
 /// Estimates the error of the best line through some texels. What lies off that line is the sum of the two lesser
 /// eigenvalues, which is nearly the sum of the principal 2x2 minors over the trace.
@@ -95,43 +95,45 @@ HWY_INLINE Rgb principal_axis(const Scatter& scatter) {
     std::array<Rgb, 3> matrix;
     for (int c = 0; c < 3; ++c) {
         matrix[c][c] = scatter.squares[c] * scale;
-        matrix[c][(c + 1) % 3] = matrix[(c + 1) % 3][c] = scatter.products[c] * scale;
+        matrix[c][(c + 1) % 3] = scatter.products[c] * scale;
+        matrix[(c + 1) % 3][c] = scatter.products[c] * scale;
     }
     const Flags green = matrix[1][1] > matrix[0][0];
     const Flags blue = matrix[2][2] > hn::Max(matrix[0][0], matrix[1][1]);
     Rgb axis;
     for (int c = 0; c < 3; ++c) axis[c] = select(blue, matrix[2][c], select(green, matrix[1][c], matrix[0][c]));
-    for (int i = 0; i < 2; ++i) axis = {dot(matrix[0], axis), dot(matrix[1], axis), dot(matrix[2], axis)};
-    return axis;
+    const Rgb closer{dot(matrix[0], axis), dot(matrix[1], axis), dot(matrix[2], axis)};
+    return {dot(matrix[0], closer), dot(matrix[1], closer), dot(matrix[2], closer)};
 }
 
-HWY_INLINE Region describe(const Block& block, const Moments& moments, Floats count) {
+HWY_INLINE void describe(const Block& block, const Moments& moments, Floats count, Region& region) {
     const Floats inverse_count = floats(1) / count;
-    Region region{count, {}, principal_axis({moments, inverse_count})};
+    const Rgb axis = principal_axis({moments, inverse_count});
+    region.count = count;
     for (int c = 0; c < 3; ++c) {
         region.mean[c] = block.texels[0][c] + moments[c] * inverse_count * floats(1 / block.metric.scale[c]);
-        region.axis[c] *= floats(block.metric.scale[c]);
+        region.axis[c] = axis[c] * floats(block.metric.scale[c]);
     }
-    return region;
 }
 
 /// A block as one region or two. The first texel is always in the first.
 template <int Regions>
 struct Cut {
     Integers partition;
+    /// Unset where there is one region.
     std::array<Flags, 16> in_second;
     std::array<Region, Regions> regions;
 
     /// Of a value for each region, the one for a texel.
-    HWY_INLINE Floats pick(int texel, const std::array<Floats, Regions>& values) const {
-        return Regions == 1 ? values[0] : select(in_second[texel], values.back(), values[0]);
+    HWY_INLINE Floats pick(int texel, Floats first, Floats second) const {
+        return Regions == 1 ? first : select(in_second[texel], second, first);
     }
 };
 
-HWY_INLINE Cut<1> uncut(const Block& block) {
+HWY_NOINLINE inline Cut<1> uncut(const Block& block) {
     Cut<1> cut;
     cut.partition = integers(0);
-    cut.regions = {describe(block, block.total, floats(16))};
+    describe(block, block.total, floats(16), cut.regions[0]);
     return cut;
 }
 
@@ -151,7 +153,8 @@ HWY_NOINLINE inline Cut<2> cut_in_two(const Block& block, Integers partition) {
         HWY_UNROLL(9)
         for (int m = 0; m < 9; ++m) second[m] += hn::IfThenElseZero(inside, block.moments[i][m]);
     }
-    cut.regions = {describe(block, rest_of(block, second), floats(16) - count), describe(block, second, count)};
+    describe(block, rest_of(block, second), floats(16) - count, cut.regions[0]);
+    describe(block, second, count, cut.regions[1]);
     return cut;
 }
 
