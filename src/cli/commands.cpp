@@ -5,6 +5,7 @@
 #include "compilers/built_in.hpp"
 #include "engine/worker.hpp"
 #include "os/folders.hpp"
+#include "os/process.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -18,6 +19,7 @@ int Invocation::jobs() const {
 }
 
 int run(std::span<const std::string> words) {
+    os::reuse_freed_memory();
     if (words.size() == 1 && words.front() == worker_word) engine::serve_as_worker(compilers::built_in());
 
     // Usage errors, too, come as JSON when that was asked for.

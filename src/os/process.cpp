@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <malloc.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
@@ -91,6 +92,12 @@ void limit_own_memory(std::uint64_t bytes) {
     getrlimit(RLIMIT_DATA, &limit);
     limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, bytes);
     setrlimit(RLIMIT_DATA, &limit);
+}
+
+void reuse_freed_memory() {
+    constexpr int largest_kept_block = 32 << 20;
+    mallopt(M_MMAP_THRESHOLD, largest_kept_block);
+    mallopt(M_TRIM_THRESHOLD, 2 * largest_kept_block);
 }
 
 std::optional<std::string> environment_variable(const char* name) {

@@ -43,6 +43,10 @@ std::uint64_t physical_memory();
 /// Makes allocation fail beyond that many bytes.
 void limit_own_memory(std::uint64_t bytes);
 
+/// Has the allocator keep freed images for the next asset. Getting fresh pages from the kernel for each one costs as
+/// much as encoding it to BC1.
+void reuse_freed_memory();
+
 /// Nothing if it is unset or empty.
 std::optional<std::string> environment_variable(const char* name);
 

@@ -19,8 +19,8 @@ double encode_cost(Format format, const EncodeOptions& options) {
     };
     switch (info(format).family) {
     case Family::Plain: return 1;
-    case Family::Etc2: return by_quality(10, 25, 150);
-    case Family::Astc: return by_quality(100, 400, 1500);
+    case Family::Etc2: return by_quality(13, 24, 115);
+    case Family::Astc: return by_quality(1400, 3300, 7500);
     case Family::Bc: break;
     }
     return format == Format::Bc7 || format == Format::Bc6h ? by_quality(4, 22, 130) : by_quality(2, 3, 35);
