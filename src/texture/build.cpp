@@ -4,8 +4,6 @@
 #include "texture/normals.hpp"
 #include "texture/write.hpp"
 
-#include <utility>
-
 namespace smelt::texture {
 namespace {
 
@@ -101,7 +99,8 @@ Metadata metadata_for(const Recipe& recipe, const Processing& processing, const 
 
 BuiltTexture build_texture(Bytes file, const Recipe& recipe, const Files& files, SharedWork* shared) {
     BuiltTexture built{.shared_decoding = shared && shared->source};
-    Source source = built.shared_decoding ? *shared->source : read_source(std::exchange(file, {}));
+    Source source = built.shared_decoding ? *shared->source : read_source(std::move(file));
+    file = Bytes();
     if (shared) shared->source = source;
 
     Arrangement arrangement = recipe.arrangement;

@@ -1,9 +1,9 @@
 #include "texture/source.hpp"
 
-#include "texture/codec/decode.hpp"
 #include "texture/codec/half.hpp"
 #include "texture/process/premultiply.hpp"
 #include "texture/read/read.hpp"
+#include "texture/strips.hpp"
 
 #include <cmath>
 
@@ -17,6 +17,15 @@ Image with_finite_values(Image image) {
         for (float& value : std::span(image.row<float>(begin), image.row<float>(end))) {
             value = std::isnan(value) ? 0 : std::clamp(value, -largest_half, largest_half);
         }
+    });
+    return image;
+}
+
+Image decode_image(const TextureFile& file, int level, int slice) {
+    Image image(mip_extent(file.layout.extent, level), info(file.layout.format).depth);
+    decode_in_strips(file.image(level, slice), file.layout.format, image.extent(), [&](int top, PixelView strip) {
+        const std::size_t row_bytes = bytes_per_pixel(strip.depth) * strip.width;
+        std::copy_n(strip.data, row_bytes * strip.height, &image.bytes()[row_bytes * top]);
     });
     return image;
 }
@@ -39,6 +48,9 @@ Source read_texture_source(Bytes bytes) {
             levels.push_back(share(std::move(image)));
         }
     }
+    // Uncompressed texels come back as they were from the pixels, so their file needn't stay in memory.
+    if (info(layout.format).family == Family::Plain && layout.alpha != AlphaMode::Premultiplied)
+        source.original.reset();
     return source;
 }
 
@@ -46,12 +58,6 @@ Source read_texture_source(Bytes bytes) {
 
 Colorspace Source::own_colorspace() const {
     return stored_layout ? stored_layout->colorspace : linear_light ? Colorspace::Linear : Colorspace::Srgb;
-}
-
-Image decode_image(const TextureFile& file, int level, int slice) {
-    const Extent extent = mip_extent(file.layout.extent, level);
-    const Bytes pixels = decode(file.image(level, slice), file.layout.format, extent.width, extent.height);
-    return crop({pixels.data(), extent.width, extent.height, info(file.layout.format).depth}, 0, 0, extent);
 }
 
 Source read_source(Bytes file) {

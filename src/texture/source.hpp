@@ -27,7 +27,7 @@ struct Source {
     Slices slices;
     /// Its values are linear light by the definition of its kind or format.
     bool linear_light = false;
-    /// Null for an image, and once the pixels differ from its blocks.
+    /// Null where it has no blocks worth copying, and once the pixels differ from them.
     std::shared_ptr<const Original> original;
     /// What a DDS or KTX2 file said of itself.
     std::optional<Layout> stored_layout;
@@ -38,8 +38,5 @@ struct Source {
 
 /// Throws Error for a file that is broken, too large or of another kind.
 Source read_source(Bytes file);
-
-/// One image of a texture file, as a GPU would sample it without sRGB conversion.
-Image decode_image(const TextureFile& file, int level, int slice);
 
 } // namespace smelt::texture

@@ -1,43 +1,27 @@
 #include "texture/write.hpp"
 
-#include "texture/codec/decode.hpp"
 #include "texture/difference.hpp"
+#include "texture/strips.hpp"
 
 namespace smelt::texture {
-namespace {
-
-/// A change of depth goes through a copy of this many rows of blocks at a time, not of the whole image.
-constexpr int block_rows_per_conversion = 256;
-
-void encode_any_depth(PixelView pixels, Format format, const EncodeOptions& options, std::span<std::uint8_t> out) {
-    const FormatInfo& about = info(format);
-    if (pixels.depth == about.depth) return encode(pixels, format, options, out);
-
-    // Only rate-distortion looks beyond a block, and it must see the whole image.
-    const int step =
-        options.rdo > 0 && has_rdo(format) ? pixels.height : block_rows_per_conversion * about.block_height;
-    for (int top = 0; top < pixels.height; top += step) {
-        const PixelView band{pixels.data + bytes_per_pixel(pixels.depth) * pixels.width * top, pixels.width,
-                             std::min(step, pixels.height - top), pixels.depth};
-        encode(convert_depth(band, about.depth).view(), format, options,
-               out.subspan(encoded_size(format, band.width, top), encoded_size(format, band.width, band.height)));
-    }
-}
-
-} // namespace
 
 double ChainEncoder::try_top_level(Format format, int channels) {
-    const auto [width, height] = chain_.slices.top().extent();
     tried_.reset();
-    tried_slices_.assign(chain_.slices.images.size(), Bytes(encoded_size(format, width, height)));
+    tried_slices_.clear();
     Difference difference;
-    for (int slice = 0; slice < std::ssize(tried_slices_); ++slice) {
-        fill(format, 0, slice, tried_slices_[slice]);
-        const Bytes decoded = decode(tried_slices_[slice], format, width, height);
-        difference.add(chain_.slices.images[slice].front()->view(),
-                       {decoded.data(), width, height, info(format).depth});
+    for (int slice = 0; slice < std::ssize(chain_.slices.images); ++slice) {
+        const PixelView wanted = chain_.slices.images[slice].front()->view();
+        Bytes& blocks = tried_slices_.emplace_back(encoded_size(format, wanted.width, wanted.height));
+        fill(format, 0, slice, blocks);
+        decode_in_strips(blocks, format, extent_of(wanted),
+                         [&](int top, PixelView strip) { difference.add(rows_of(wanted, top, strip.height), strip); });
     }
-    tried_ = format;
+    // Uncompressed texels are large to keep and quick to make again.
+    if (info(format).family == Family::Plain) {
+        tried_slices_.clear();
+    } else {
+        tried_ = format;
+    }
     return difference.psnr(0, std::min(channels, info(format).channels));
 }
 
@@ -48,7 +32,7 @@ void ChainEncoder::fill(Format format, int level, int slice, std::span<std::uint
     } else if (original && original->file.layout.format == format && level < chain_.original_levels) {
         std::ranges::copy(original->file.image(chain_.first_original_level + level, slice), out.begin());
     } else {
-        encode_any_depth(chain_.slices.images[slice][level]->view(), format, options_, out);
+        encode_in_strips(chain_.slices.images[slice][level]->view(), format, options_, out);
     }
 }
 
@@ -70,7 +54,7 @@ Bytes ChainEncoder::write(const Layout& layout, const ContainerOptions& containe
 Bytes write_png(PixelView pixels) {
     const Format format = pixels.depth == Depth::U8 ? Format::Rgba8 : Format::Rgba16;
     TextureWriter writer({.format = format, .extent = extent_of(pixels)}, {Container::Png});
-    encode_any_depth(pixels, format, {}, writer.image(0, 0));
+    encode_in_strips(pixels, format, {}, writer.image(0, 0));
     return std::move(writer).finish({});
 }
 
