@@ -130,7 +130,7 @@ def draw_grid(axes: Axes) -> Iterator[str]:
     for decade in axes.decades:
         x = axes.x(10**decade)
         yield f'<path d="M{x:.1f} {frame.top}V{frame.bottom}" class="grid"/>'
-        yield text(x, frame.bottom + 12, f"{10**decade:g}×", "middle")
+        yield text(x, frame.bottom + 14, f"{10**decade:g}×", "middle")
     for psnr in axes.psnr_ticks:
         y = axes.y(psnr)
         yield f'<path d="M{frame.left} {y:.1f}H{frame.right}" class="grid"/>'
@@ -149,16 +149,17 @@ def draw_label(axes: Axes, point: Point, style: str, taken: list[Box]) -> str:
 
     def covered(side: tuple[int, int]) -> int:
         outside = box(side).overlap(box(side)) - box(side).overlap(axes.frame)
-        return round(outside + 4 * sum(box(side).overlap(other) for other in taken))
+        return round(outside + 10 * sum(box(side).overlap(other) for other in taken))
 
     side = min([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, 1), (1, 1), (-1, -1)], key=covered)
-    taken.append(box(side))
+    chosen = box(side)
+    taken.append(Box(chosen.left - gap, chosen.top, chosen.right + gap, chosen.bottom))
     anchor = {-1: "end", 0: "middle", 1: "start"}[side[0]]
-    return text(x + side[0] * gap, (box(side).top + box(side).bottom) / 2, point.label, anchor, style)
+    return text(x + side[0] * gap, (chosen.top + chosen.bottom) / 2, point.label, anchor, style)
 
 
 def draw_panel(title: str, ours: list[Point], peers: list[Point], decades: range) -> Iterator[str]:
-    axes = Axes(Box(60, 34, CELL_WIDTH - 20, CELL_HEIGHT - 30), decades, psnr_ticks(ours + peers))
+    axes = Axes(Box(60, 34, CELL_WIDTH - 26, CELL_HEIGHT - 30), decades, psnr_ticks(ours + peers))
     yield text(axes.frame.left, 18, title, style="title")
     yield from draw_grid(axes)
 
@@ -168,7 +169,7 @@ def draw_panel(title: str, ours: list[Point], peers: list[Point], decades: range
     for (x0, y0), (x1, y1) in itertools.pairwise(corners):
         taken += [Box.around(x0 + (x1 - x0) * i / 32, y0 + (y1 - y0) * i / 32, 3, 3) for i in range(32)]
     for style, points in (("ours", ours), ("peers", peers)):
-        for point in points:
+        for point in sorted(points, key=lambda point: point.speed):
             yield dot(*axes.place(point), style)
             yield draw_label(axes, point, style, taken)
 
