@@ -41,7 +41,7 @@ private:
     BlankFile file_;
 };
 
-/// A DDS or KTX2 file. It may refer to the bytes that it was read from.
+/// A DDS or KTX2 file. Its images lie in the bytes that it was read from or in `storage`, which a move keeps valid.
 struct TextureFile {
     Container container = Container::Dds;
     Layout layout;
@@ -61,7 +61,8 @@ bool is_texture_file(ByteView file);
 /// Throws Error for a file that is broken, or holds a format or shape that Smelt doesn't have.
 TextureFile read_texture(ByteView file);
 
-/// The layout from the header alone, for estimates. Nothing for other or broken files; never throws.
+/// The layout from the header alone, for estimates. It may say Bc1 where a DDS file's blocks turn out to be Bc1a.
+/// Nothing for other or broken files; never throws.
 std::optional<Layout> peek_texture(const ReadAt& file) noexcept;
 
 /// The metadata of any file that TextureWriter made, PNG included; nothing for other files.

@@ -18,7 +18,7 @@ constexpr std::string_view signature = "\x89PNG\r\n\x1a\n";
 constexpr std::string_view metadata_chunk = "smLT";
 
 /// Higher levels cost much more time than they save bytes.
-constexpr int deflate_level = 5;
+constexpr int deflate_level = 6;
 
 /// A chunk's length must fit in 31 bits.
 constexpr std::size_t max_chunk_size = 1 << 30;

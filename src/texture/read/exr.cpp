@@ -19,7 +19,7 @@ namespace {
 /// OpenEXR then decodes on the calling thread.
 constexpr int no_threads = 0;
 
-/// It has the bytes of `Imath::Box2i`. Both corners are inside it.
+/// As the file has it. Both corners are inside it.
 struct Window {
     std::int32_t left = 0, top = 0, right = -1, bottom = -1;
 
@@ -33,7 +33,7 @@ struct Windows {
     Window data;
 };
 
-/// Walks the first header, refusing sizes for which OpenEXR would allocate before it noticed the damage.
+/// Walks the first header. Throws Error for windows and tiles over the limit, before OpenEXR can allocate for them.
 Windows read_windows(const ReadAt& file) {
     constexpr std::size_t longest_name = 255, most_attributes = 10000;
     std::uint64_t at = 8;
@@ -60,7 +60,7 @@ Windows read_windows(const ReadAt& file) {
         }
         at += size;
     }
-    windows.data.extent();
+    for (const Window& window : {windows.display, windows.data}) window.extent();
     return windows;
 }
 
@@ -91,7 +91,8 @@ private:
 /// The names of the channels that give red, green, blue and alpha. Those that the file lacks read as 0, or 1 for alpha.
 using ChannelNames = std::array<std::string, 4>;
 
-/// The unnamed layer's colour or luminance, else the first layer with colour, else a lone channel of any name as grey.
+/// The unnamed layer's colour or luminance, else Blender's finished render or the first layer with colour, else a lone
+/// channel of any name as grey.
 ChannelNames choose_channels(const Imf::ChannelList& channels) {
     const auto has_color = [&](const std::string& layer) {
         return channels.findChannel(layer + 'R') || channels.findChannel(layer + 'G') ||
@@ -101,10 +102,12 @@ ChannelNames choose_channels(const Imf::ChannelList& channels) {
     if (channels.findChannel("Y")) return {"Y", "Y", "Y", "A"};
     std::set<std::string> layers;
     channels.layers(layers);
-    for (const std::string& name : layers) {
-        if (const std::string layer = name + '.'; has_color(layer)) {
-            return {layer + 'R', layer + 'G', layer + 'B', layer + 'A'};
-        }
+    std::erase_if(layers, [&](const std::string& layer) { return !has_color(layer + '.'); });
+    if (!layers.empty()) {
+        const auto blenders =
+            std::ranges::find_if(layers, [](const auto& layer) { return layer.ends_with("Combined"); });
+        const std::string& layer = blenders == layers.end() ? *layers.begin() : *blenders;
+        return {layer + ".R", layer + ".G", layer + ".B", layer + ".A"};
     }
     if (auto second = channels.begin(); second != channels.end() && ++second == channels.end()) {
         const std::string name = channels.begin().name();
@@ -177,10 +180,9 @@ SourceImage decode(MemoryStream& stream, const Windows& windows) {
     if (header.hasType() && Imf::isDeepData(header.type())) {
         throw Error("the OpenEXR file holds deep data, which Smelt doesn't read", "flatten it");
     }
-    if (std::bit_cast<Window>(std::array{header.dataWindow().min.x, header.dataWindow().min.y,
-                                         header.dataWindow().max.x, header.dataWindow().max.y}) != windows.data) {
-        throw_undecodable("OpenEXR", "its header is damaged");
-    }
+    // The image is sized by our reading of the header and filled by OpenEXR's, so the two must agree.
+    const auto [min, max] = header.dataWindow();
+    if (Window{min.x, min.y, max.x, max.y} != windows.data) throw_undecodable("OpenEXR", "its header is damaged");
     const Imf::ChannelList& channels = header.channels();
     const bool has_chroma = channels.findChannel("RY") || channels.findChannel("BY");
     if (has_chroma) stream.seekg(0);
@@ -204,7 +206,6 @@ ImageHeader peek_exr(const ReadAt& file) {
 
 SourceImage read_exr(ByteView file) {
     const Windows windows = read_windows(read_at(file));
-    windows.display.extent();
     MemoryStream stream(file);
     try {
         return decode(stream, windows);

@@ -58,6 +58,25 @@ std::optional<int> choose_alpha(const PsdFile& psd) {
     return psd.saved_alpha;
 }
 
+/// Photoshop blends the colours over white, but some other writers don't. Blending can't give less than 1 - alpha.
+template <typename Channel>
+bool has_matte(const PsdFile& psd, int alpha) {
+    // Photoshop dithers, so its colours stray by a step or two.
+    constexpr float slack = 8 / 255.0f;
+    RowReader<Channel> alpha_rows(psd), color_rows(psd);
+    for (int y = 0; y < psd.header.extent.height; ++y) {
+        const std::span alphas = alpha_rows.read(alpha, y);
+        for (int channel = 0; channel < psd.header.color_channels(); ++channel) {
+            for (int x = 0; const Channel value : color_rows.read(channel, y)) {
+                const Channel opacity = alphas[x++];
+                if (opacity < full_scale<Channel> && opacity > 0 && to_unit(value) + slack < 1 - to_unit(opacity))
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
 /// Undoes blending over white. Where alpha is zero there is no colour to recover.
 template <typename Channel>
 Channel without_matte(Channel blended, Channel alpha) {
@@ -87,6 +106,7 @@ void place_colors(RowReader<Channel>& rows, int channels, bool matted, int y, Ch
 
 template <typename Channel>
 void decode_channels(const PsdFile& psd, std::optional<int> alpha, Image& image) {
+    const bool matted = alpha && alpha == psd.transparency && has_matte<Channel>(psd, *alpha);
     if (!alpha) make_opaque(image);
     parallel_for(image.height(), rows_per_task(image.width()), [&](int begin, int end) {
         RowReader<Channel> rows(psd);
@@ -95,7 +115,7 @@ void decode_channels(const PsdFile& psd, std::optional<int> alpha, Image& image)
             if (alpha) {
                 for (int x = 0; const Channel value : rows.read(*alpha, y)) pixels[4 * x++ + 3] = value;
             }
-            place_colors(rows, psd.header.color_channels(), alpha && alpha == psd.transparency, y, pixels);
+            place_colors(rows, psd.header.color_channels(), matted, y, pixels);
         }
     });
 }

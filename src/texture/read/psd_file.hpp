@@ -32,7 +32,7 @@ struct PsdFile {
     PsdHeader header;
     /// For the modes Bitmap and Indexed.
     Palette palette;
-    /// The channel that holds the layers' transparency. The colours are then blended over white.
+    /// The channel that holds the layers' transparency. Photoshop then blends the colours over white.
     std::optional<int> transparency;
     /// The first channel that the artist added, such as "Alpha 1", other than a spot colour.
     std::optional<int> saved_alpha;
