@@ -60,7 +60,7 @@ bool is_texture_file(ByteView file) {
 }
 
 TextureFile read_texture(ByteView file) {
-    if (is_dds(file)) return read_dds_file(file);
+    if (is_dds(file)) return read_dds(file);
     if (is_ktx2(file)) return read_ktx2(file);
     throw Error("the file isn't a DDS or KTX2 texture");
 }

@@ -175,7 +175,7 @@ Layout peek_dds(const ReadAt& file) {
     return read_headers(reader).layout;
 }
 
-TextureFile read_dds_file(ByteView file) {
+TextureFile read_dds(ByteView file) {
     ByteReader reader(file);
     const StoredLayout stored = read_headers(reader);
     const Layout& layout = stored.layout;
@@ -193,12 +193,6 @@ TextureFile read_dds_file(ByteView file) {
 
 std::optional<Metadata> dds_metadata(ByteView file) {
     return unpack_metadata(ByteReader(file).read<Header>().reserved);
-}
-
-DdsContents read_dds(ByteView file) {
-    TextureFile texture = read_dds_file(file);
-    if (!texture.storage.empty()) throw Error("the DDS file has a pixel format that Smelt doesn't read");
-    return {texture.layout, std::move(texture.images)};
 }
 
 } // namespace smelt::texture

@@ -5,21 +5,13 @@
 namespace smelt::texture {
 
 /// With the DX10 header, unless the legacy one is asked for or alone names the format, and can describe the texture.
-BlankFile blank_dds(const Layout& layout, bool legacy_header = false);
+BlankFile blank_dds(const Layout& layout, bool legacy_header);
 
 bool is_dds(ByteView file);
 
 /// These take a file that `is_dds`, and throw Error if it is broken.
 Layout peek_dds(const ReadAt& file);
-TextureFile read_dds_file(ByteView file);
+TextureFile read_dds(ByteView file);
 std::optional<Metadata> dds_metadata(ByteView file);
-
-struct DdsContents {
-    Layout layout;
-    /// The blocks of each level, inside the file's bytes.
-    std::vector<ByteView> levels;
-};
-
-DdsContents read_dds(ByteView file);
 
 } // namespace smelt::texture

@@ -84,10 +84,6 @@ struct BlankFile {
     /// By level from the top down, then by slice, whatever their order in the file.
     std::vector<Slot> slots;
     std::size_t metadata_offset = 0;
-
-    std::span<std::uint8_t> level(int index) {
-        return std::span(bytes).subspan(slots[index].offset, slots[index].size);
-    }
 };
 
 } // namespace smelt::texture

@@ -111,7 +111,8 @@ function checkLevels({ levels }, wanted, format, file) {
     const texels = levels.map(({ levelData, uncompressedByteLength }, level) => {
         const blocks = (side, i) => Math.ceil(Math.max(1, side >> level) / format.sides[i]);
         const slices = Math.max(1, wanted.layers) * (wanted.cube ? 6 : 1);
-        assert.equal(uncompressedByteLength, blocks(wanted.width, 0) * blocks(wanted.height, 1) * format.bytes * slices);
+        const sliceBytes = blocks(wanted.width, 0) * blocks(wanted.height, 1) * format.bytes;
+        assert.equal(uncompressedByteLength, sliceBytes * slices);
         return wanted.zstd ? execFileSync("zstd", ["-d"], { input: levelData }) : levelData;
     });
     assert.deepEqual(Buffer.concat(texels), load(`${wanted.file}.levels`));
