@@ -19,6 +19,10 @@ add_custom_command(OUTPUT yardstick.o DEPENDS ${yardstick} encoders_yardstick.hp
 add_executable(encoder_bench encoders.cpp ${CMAKE_CURRENT_BINARY_DIR}/yardstick.o)
 target_link_libraries(encoder_bench PRIVATE smelt_texture mesa_decoder fmt::fmt nlohmann_json::nlohmann_json PkgConfig::stb)
 
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+add_executable(rdo_bench rdo.cpp ${CMAKE_CURRENT_BINARY_DIR}/yardstick.o)
+target_link_libraries(rdo_bench PRIVATE smelt_texture mesa_decoder fmt::fmt PkgConfig::zstd)
+
 # Never built; it gives the linter the file's flags.
 add_library(yardstick_for_lint OBJECT EXCLUDE_FROM_ALL ${yardstick})
 target_link_libraries(yardstick_for_lint PRIVATE smelt_codec PkgConfig::stb)

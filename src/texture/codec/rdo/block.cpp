@@ -12,6 +12,9 @@ namespace {
 
 constexpr int whole = 32768;
 
+constexpr std::array<std::uint16_t, 16> texel_bits{1,   2,   4,    8,    16,   32,   64,    128,
+                                                   256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+
 constexpr std::uint64_t low_bits(int count) {
     return (std::uint64_t{1} << count) - 1;
 }
@@ -31,6 +34,7 @@ Lines bc1_lines(Bits block) {
     set_line(lines, 3, 255, 255);
     const std::uint8_t top = first > second ? 3 : 2;
     lines.ladders[0] = {top, 32, 2, 0, static_cast<std::int16_t>(-whole / top), 0, -1};
+    lines.highest_levels.fill(top);
     lines.head = static_cast<std::uint32_t>(block);
     lines.head_bytes = 4;
     return lines;
@@ -71,26 +75,35 @@ int field(Bits block, int first_bit, int width) {
     return static_cast<int>(static_cast<std::uint64_t>(block >> first_bit) & low_bits(width));
 }
 
+/// Ends are numbered through all subsets, and channels as they are stored.
 template <int Number>
-int bc7_endpoint(Bits block, int channel, int end) {
+[[gnu::always_inline]] inline int bc7_end(Bits block, int channel, int end) {
     constexpr bc7::Mode mode = bc7::modes[Number];
     constexpr Layout at = layout_of(Number);
     const int width = channel == 3 ? mode.alpha_bits : mode.colour_bits;
     if (width == 0) return 255;
-    const int value = field(block, at.colour + channel * 2 * mode.subsets * mode.colour_bits + end * width, width);
-    if (mode.p_bits == bc7::PBits::None) return expand_to_byte(value, width);
+    const int code = field(block, at.colour + channel * 2 * mode.subsets * mode.colour_bits + end * width, width);
+    if (mode.p_bits == bc7::PBits::None) return expand_to_byte(code, width);
     const int p_bit = field(block, at.p_bits + (mode.p_bits == bc7::PBits::PerSubset ? end / 2 : end), 1);
-    return expand_to_byte(value << 1 | p_bit, width + 1);
+    return expand_to_byte(code << 1 | p_bit, width + 1);
 }
 
-/// All ones for the texels of a subset other than the first.
-Plane members(int subsets, int partition, int subset) {
-    Plane plane;
-    for (int i = 0; i < 16; ++i) {
-        const int owner =
-            subsets == 2 ? bc7::two_subsets[partition] >> i & 1 : bc7::three_subsets[partition] >> 2 * i & 3;
-        plane[i] = static_cast<std::int16_t>(-(owner == subset));
+/// By the number of subsets less 2, and the partition: the subset of each texel.
+constexpr auto owners = [] {
+    std::array<std::array<Plane, 64>, 2> table{};
+    for (int partition = 0; partition < 64; ++partition) {
+        for (int i = 0; i < 16; ++i) {
+            table[0][partition][i] = static_cast<std::int16_t>(bc7::two_subsets[partition] >> i & 1);
+            table[1][partition][i] = static_cast<std::int16_t>(bc7::three_subsets[partition] >> 2 * i & 3);
+        }
     }
+    return table;
+}();
+
+/// All ones for the texels of a subset.
+Plane members(int subsets, int partition, std::int16_t subset) {
+    Plane plane = owners[subsets - 2][partition];
+    for (std::int16_t& owner : plane) owner = owner == subset ? -1 : 0;
     return plane;
 }
 
@@ -110,14 +123,13 @@ Lines bc7_lines(Bits block) {
     constexpr Layout at = layout_of(Number);
     const int partition = field(block, at.partition, mode.partition_bits);
     Lines lines;
-    for (int c = 0; c < 4; ++c)
-        set_line(lines, c, bc7_endpoint<Number>(block, c, 0), bc7_endpoint<Number>(block, c, 1));
+    for (int c = 0; c < 4; ++c) set_line(lines, c, bc7_end<Number>(block, c, 0), bc7_end<Number>(block, c, 1));
     for (int subset = 1; subset < mode.subsets; ++subset) {
         const Plane mask = members(mode.subsets, partition, subset);
         for (int c = 0; c < 4; ++c) {
-            const int from = bc7_endpoint<Number>(block, c, 2 * subset);
+            const int from = bc7_end<Number>(block, c, 2 * subset);
             overwrite(lines.start[c], mask, from);
-            overwrite(lines.drop[c], mask, from - bc7_endpoint<Number>(block, c, 2 * subset + 1));
+            overwrite(lines.drop[c], mask, from - bc7_end<Number>(block, c, 2 * subset + 1));
         }
     }
     lines.ladders[0] = bc7_ladder(at.indices, mode.index_bits, bc7_anchors(mode.subsets, partition));
@@ -128,17 +140,31 @@ Lines bc7_lines(Bits block) {
         std::swap(lines.start[lines.lone], lines.start[3]);
         std::swap(lines.drop[lines.lone], lines.drop[3]);
     }
+    const Ladder& ladder = lines.ladders[0];
+    for (int i = 0; i < 16; ++i) lines.highest_levels[i] = ladder.anchors & texel_bits[i] ? ladder.top / 2 : ladder.top;
     lines.head = block & ((Bits{1} << at.indices) - 1);
     lines.head_bytes = at.indices / 8;
     return lines;
 }
 
-/// BC1 numbers its two ends first. These are indexed by the top level, less 2.
-constexpr std::array<std::array<std::uint8_t, 4>, 2> bc1_index_of_level{{{0, 2, 1, 1}, {0, 2, 3, 1}}};
-constexpr std::array<std::array<std::uint8_t, 4>, 2> bc1_level_of_index{{{0, 2, 1, 1}, {0, 3, 1, 2}}};
+/// A row of a plane is four 16-bit lanes of a word. One product moves their low bits together.
+using Rows = std::array<std::uint64_t, 4>;
 
-int ladder_count(const Lines& lines) {
-    return lines.lone == no_channel ? 1 : 2;
+std::uint64_t pack(const Plane& indices, int width) {
+    const std::uint64_t gather = 1ULL << 48 | 1ULL << (32 + width) | 1ULL << (16 + 2 * width) | 1ULL << 3 * width;
+    const auto rows = std::bit_cast<Rows>(indices);
+    std::uint64_t packed = 0;
+    for (int y = 0; y < 4; ++y) packed |= rows[y] * gather >> 48 << 4 * y * width;
+    return packed;
+}
+
+Plane unpack(std::uint64_t packed, int width) {
+    Rows rows;
+    for (std::uint64_t& row : rows) {
+        row = 0;
+        for (int x = 0; x < 4; ++x, packed >>= width) row |= (packed & low_bits(width)) << 16 * x;
+    }
+    return std::bit_cast<Plane>(rows);
 }
 
 /// Where an anchor's top bit would be, if no index lacked one.
@@ -158,36 +184,52 @@ Lines read_lines(Format format, Bits block) {
 
 Levels read_levels(Format format, const Lines& lines, Bits block) {
     Levels levels{};
-    for (int set = 0; set < ladder_count(lines); ++set) {
+    for (int set = 0; set < lines.ladder_count(); ++set) {
         const Ladder& ladder = lines.ladders[set];
         auto indices = static_cast<std::uint64_t>(block >> ladder.first_bit);
         for (unsigned anchors = ladder.anchors; anchors != 0; anchors &= anchors - 1) {
             const std::uint64_t below = low_bits(missing_bit(ladder, std::countr_zero(anchors)));
             indices = (indices & below) | (indices & ~below) << 1;
         }
-        for (std::int16_t& level : levels[set]) {
-            const std::uint64_t index = indices & low_bits(ladder.index_bits);
-            level =
-                static_cast<std::int16_t>(format == Format::Bc1 ? bc1_level_of_index[ladder.top - 2][index] : index);
-            indices >>= ladder.index_bits;
-        }
+        levels[set] = unpack(indices, ladder.index_bits);
+        if (format != Format::Bc1) continue;
+        for (std::int16_t& level : levels[set]) level = level == 0 ? 0 : level == 1 ? ladder.top : level - 1;
     }
     return levels;
 }
 
 Bits write_block(Format format, const Lines& lines, const Levels& levels) {
     Bits block = lines.head;
-    for (int set = 0; set < ladder_count(lines); ++set) {
+    for (int set = 0; set < lines.ladder_count(); ++set) {
         const Ladder& ladder = lines.ladders[set];
-        std::uint64_t indices = 0;
-        for (int i = 15; i >= 0; --i) {
-            const int level = levels[set][i];
-            const int index = format == Format::Bc1 ? bc1_index_of_level[ladder.top - 2][level] : level;
-            indices = indices << (ladder.index_bits - (ladder.anchors >> i & 1)) | index;
+        Plane unpacked;
+        for (int i = 0; i < 16; ++i) unpacked[i] = index_of(format, ladder, levels[set][i]);
+        std::uint64_t indices = pack(unpacked, ladder.index_bits);
+        for (unsigned anchors = ladder.anchors; anchors != 0; anchors ^= std::bit_floor(anchors)) {
+            const std::uint64_t below = low_bits(missing_bit(ladder, std::bit_width(anchors) - 1));
+            indices = (indices & below) | (indices >> 1 & ~below);
         }
         block |= Bits{indices} << ladder.first_bit;
     }
     return block;
+}
+
+Lines coarse_line(const Lines& lines) {
+    constexpr int number = 5;
+    constexpr bc7::Mode mode = bc7::modes[number];
+    // Where the new ends lie on the old line, in 16ths.
+    constexpr std::array colour_places{1, 15};
+    constexpr std::array alpha_places{8, 8};
+    Bits head = 1 << number;
+    for (int c = 0, bit = layout_of(number).colour; c < 4; ++c) {
+        const int width = c == 3 ? mode.alpha_bits : mode.colour_bits;
+        for (const int place : c == 3 ? alpha_places : colour_places) {
+            const int value = (16 * lines.start[c][0] - place * lines.drop[c][0] + 8) / 16;
+            head |= static_cast<Bits>(value >> (8 - width)) << bit;
+            bit += width;
+        }
+    }
+    return bc7_lines<number>(head);
 }
 
 } // namespace smelt::texture::rdo

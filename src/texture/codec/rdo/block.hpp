@@ -37,7 +37,6 @@ struct Ladder {
     std::uint8_t index_bits = 0;
     /// A bit for each texel whose index lacks its top bit.
     std::uint16_t anchors = 0;
-    /// A level lies `(level * step + bias) & mask` 32768ths of the way back from the far end: see `fraction`.
     std::int16_t step = 0;
     std::int16_t bias = 0;
     std::int16_t mask = 0;
@@ -53,6 +52,8 @@ struct Lines {
     /// Each texel's colour at level 0, and that less its colour at the top level.
     Colours start;
     Colours drop;
+    /// By the first ladder, which allows anchors only the lower half.
+    Plane highest_levels;
     Bits head;
     /// The second is for the lone channel.
     std::array<Ladder, 2> ladders;
@@ -60,6 +61,8 @@ struct Lines {
     int lone = no_channel;
     /// The bytes that hold no index.
     int head_bytes;
+
+    int ladder_count() const { return lone == no_channel ? 1 : 2; }
 };
 
 /// For each of the `ladders`.
@@ -71,5 +74,15 @@ Levels read_levels(Format format, const Lines& lines, Bits block);
 
 /// The levels of anchors lie in the lower half.
 Bits write_block(Format format, const Lines& lines, const Levels& levels);
+
+/// What stands for a level in the block.
+inline std::int16_t index_of(Format format, const Ladder& ladder, std::int16_t level) {
+    // BC1 numbers its two ends first.
+    return format != Format::Bc1 || level == 0 ? level : level == ladder.top ? 1 : level + 1;
+}
+
+/// BC7's mode 5 with the first texel's line, drawn in to suit four levels, and a constant alpha. Its last four bytes
+/// are zero.
+Lines coarse_line(const Lines& lines);
 
 } // namespace smelt::texture::rdo

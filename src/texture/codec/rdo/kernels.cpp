@@ -74,7 +74,7 @@ HWY_INLINE Ints nearest_level(const Texels& texels, const Palette& palette, int 
     for (int c = 0; c < Channels; ++c) {
         along = along + project(offset(texels, palette.lines, c, first), load(palette.axis[c], first));
     }
-    return hn::Clamp(scale(along, load(palette.gain, first)), ints(0), load(palette.highest_level, first));
+    return hn::Clamp(scale(along, load(palette.gain, first)), ints(0), load(palette.lines.highest_levels, first));
 }
 
 HWY_INLINE Ints nearest_lone_level(const Texels& texels, const Palette& palette, int first) {
@@ -134,21 +134,38 @@ Misses measure(const Texels& texels, const Lines& lines, const Levels& levels) {
     return misses;
 }
 
-/// Here a lane holds a pattern.
-void correlate(const Plane& shape, const PatternShelf& shelf, std::int16_t* products) {
-    for (int first = 0; first < PatternShelf::capacity; first += lane_count) {
-        Ints sum = ints(0);
-        HWY_UNROLL(16)
-        for (int i = 0; i < 16; ++i) sum = sum + scale(ints(shape[i]), hn::Load(Tag(), &shelf.texels[i][first]));
-        hn::StoreU(sum, Tag(), products + first);
+template <int Channels>
+RunnersUp runners_up(const Texels& texels, const ChannelWeights& weights, const Lines& lines, const Levels& levels) {
+    RunnersUp result;
+    for (int first = 0; first < 16; first += lane_count) {
+        const auto error_at = [&](Ints level) HWY_ATTR {
+            // Clamping keeps eight times a square within 16 bits. It only flatters levels that are hopeless anyway.
+            constexpr int largest_miss = 63;
+            const Ints fractions = fraction(lines.ladders[0], level);
+            Ints error = ints(0);
+            for (int c = 0; c < Channels; ++c) {
+                const Ints missed = hn::Min(hn::Abs(miss(texels, lines, c, first, fractions)), ints(largest_miss));
+                const int share = c == lines.lone ? 0 : weights[c] * (32768 / 8 / RunnersUp::error_unit);
+                error = hn::SaturatedAdd(error, scale(hn::ShiftLeft<3>(missed * missed), ints(share)));
+            }
+            return error;
+        };
+        const Ints own = load(levels[0], first);
+        const Ints lower = hn::Abs(own - ints(1));
+        const Ints higher = hn::IfThenElse(own < load(lines.highest_levels, first), own + ints(1), lower);
+        const Ints lower_error = error_at(lower);
+        const Ints higher_error = error_at(higher);
+        hn::Store(hn::IfThenElse(lower_error < higher_error, lower, higher), Tag(), &result.levels[first]);
+        hn::Store(hn::Min(lower_error, higher_error) - error_at(own), Tag(), &result.extra_errors[first]);
     }
+    return result;
 }
 
 } // namespace
 
 Kernels kernels(int channels) {
-    if (channels == 3) return {try_palettes<3>, nearest_levels<3>, measure, correlate};
-    return {try_palettes<4>, nearest_levels<4>, measure, correlate};
+    if (channels == 3) return {try_palettes<3>, nearest_levels<3>, measure, runners_up<3>};
+    return {try_palettes<4>, nearest_levels<4>, measure, runners_up<4>};
 }
 
 } // namespace smelt::texture::rdo::HWY_NAMESPACE

@@ -15,7 +15,8 @@ struct Palette {
     /// `gain`. Both are in 32768ths.
     Colours axis;
     Plane gain;
-    Plane highest_level;
+    /// Those of the last block that used it.
+    Levels last_levels;
     std::int16_t lone_axis;
     std::int16_t lone_gain;
 
@@ -28,12 +29,13 @@ struct Misses {
     std::array<int, 4> sums;
 };
 
-/// Indices as directions in the space of texels, side by side: each of mean zero and length `unit`.
-struct PatternShelf {
-    static constexpr int capacity = 64;
-    static constexpr int unit = 16384;
+/// For each texel, the better of the levels next to its own, and roughly what that adds to the weighted error.
+struct RunnersUp {
+    Plane levels;
+    /// In units of `error_unit`.
+    Plane extra_errors;
 
-    alignas(64) std::array<std::array<std::int16_t, capacity>, 16> texels{};
+    static constexpr int error_unit = 8;
 };
 
 struct Kernels {
@@ -42,8 +44,7 @@ struct Kernels {
     /// Those levels.
     Levels (*nearest_levels)(const Texels&, const Palette&);
     Misses (*measure)(const Texels&, const Lines&, const Levels&);
-    /// The dot product of `shape` with each pattern, in 32768ths.
-    void (*correlate)(const Plane& shape, const PatternShelf&, std::int16_t* products);
+    RunnersUp (*runners_up)(const Texels&, const ChannelWeights&, const Lines&, const Levels&);
 };
 
 /// With three `channels`, the search takes no notice of alpha.

@@ -8,17 +8,14 @@
 namespace smelt::texture::rdo {
 namespace {
 
-/// What a match's three codes cost, besides the bits of its offset.
-constexpr auto new_match_bits = 7;
-/// What one costs that repeats the last offset, and one that just grows longer.
-constexpr auto repeated_match_bits = 8;
-constexpr auto longer_match_bits = 1.5F;
-
 constexpr int shortest_match = 3;
 
 /// Literals are priced afresh after this many blocks, when the older counts fade by a factor.
 constexpr int repricing_interval = 128;
-constexpr auto fading = 0.97F;
+constexpr float fading = 0.97F;
+
+/// The blocks as they first stand give a guess at the prices, which counts as this many literals.
+constexpr float weight_of_guess = 4096;
 
 /// zstd's Huffman codes are no longer.
 constexpr float dearest_literal = 11;
@@ -47,32 +44,20 @@ int equal_last_bytes(Bits difference, int block_bytes) {
 
 } // namespace
 
-float rough_log2(float value) {
-    // A float's bits are its logarithm, but for a sag between powers of two.
-    const auto bits = std::bit_cast<std::int32_t>(value);
-    const float part = static_cast<float>(bits & 0x7fffff) * 0x1p-23F;
-    return static_cast<float>((bits >> 23) - 127) + part + 0.346F * part * (1 - part);
-}
-
 PackerModel::PackerModel(ByteView blocks, int block_bytes)
     : blocks_(blocks), block_bytes_(block_bytes), last_with_head_(1 << slot_bits), last_with_tail_(1 << slot_bits),
-      last_with_all_(1 << slot_bits) {
+      last_with_all_(1 << slot_bits), match_prices_(blocks.size() / block_bytes) {
     assert(blocks.size() / block_bytes <= 1 << 16);
+    for (std::size_t distance = 1; distance < match_prices_.size(); ++distance) {
+        match_prices_[distance] = new_match_bits + rough_log2(static_cast<float>(distance * block_bytes));
+    }
     literal_counts_.fill(1);
-    const float share = std::min(1.F, 4096.F / static_cast<float>(blocks.size()));
+    const float share = std::min(1.F, weight_of_guess / static_cast<float>(blocks.size()));
     for (const std::uint8_t byte : blocks) literal_counts_[byte] += share;
     update_literal_prices();
 }
 
-float PackerModel::tail_price(int source) const {
-    if (source == repeated_source()) return repeated_match_bits;
-    return new_match_bits + rough_log2(static_cast<float>((next_ - source) * block_bytes_));
-}
-
-float PackerModel::head_price(int source) const {
-    return match_is_open_ && source == repeated_source() ? longer_match_bits : tail_price(source);
-}
-
+/// Of the bytes that lie in every head: four in BC1, and six in BC7.
 std::size_t PackerModel::head_slot(Bits block) const {
     return slot_of(static_cast<std::uint64_t>(block) << (block_bytes_ == 8 ? 32 : 16));
 }
@@ -82,39 +67,35 @@ std::size_t PackerModel::tail_slot(Bits block) const {
 }
 
 PackerModel::Parse PackerModel::parse(Bits block) const {
-    std::array<std::uint8_t, 16> bytes;
-    store_bits(block, 16, bytes.data());
-    std::array<float, 17> literals_before{};
-    for (int i = 0; i < block_bytes_; ++i) literals_before[i + 1] = literals_before[i] + literal_prices_[bytes[i]];
-    const float all_literals = literals_before[block_bytes_];
-    if (next_ == 0) return {all_literals};
+    const auto bytes = std::bit_cast<std::array<std::uint8_t, 16>>(block);
+    std::array<float, 17> literals_before;
+    float literals = literals_before[0] = 0;
+    for (int i = 0; i < block_bytes_; i += 2) {
+        const float first = literal_prices_[bytes[i]];
+        literals_before[i + 1] = literals + first;
+        literals_before[i + 2] = literals += first + literal_prices_[bytes[i + 1]];
+    }
+    if (next_ == 0) return {literals};
 
-    // Of the blocks that may match, take the one that saves most at each end.
+    const auto head_match = [&](int source) {
+        const int length = equal_first_bytes(block ^ this->block(source), block_bytes_);
+        const int shortest = match_is_open_ && source == repeated_source() ? 1 : shortest_match;
+        return length < shortest ? Match{} : Match{source, length, literals_before[length] - head_price(source)};
+    };
     Match head;
+    for (const int source :
+         {repeated_source(), int{last_with_head_[head_slot(block)]}, int{last_with_all_[whole_slot(block)]}}) {
+        if (const Match match = head_match(source); match.saved_bits > head.saved_bits) head = match;
+    }
     Match tail;
-    float head_saving = 0;
-    float tail_saving = 0;
-    const std::array<int, 4> sources{repeated_source(), last_with_head_[head_slot(block)],
-                                     last_with_tail_[tail_slot(block)], last_with_all_[whole_slot(block)]};
-    for (const int source : sources) {
-        const Bits difference = block ^ this->block(source);
-        const int first = equal_first_bytes(difference, block_bytes_);
-        if (first >= (match_is_open_ && source == repeated_source() ? 1 : shortest_match)) {
-            const float saving = literals_before[first] - head_price(source);
-            if (saving > head_saving) head_saving = saving, head = {source, first};
-        }
-        const int last = equal_last_bytes(difference, block_bytes_);
-        if (last >= shortest_match && last < block_bytes_) {
-            const float saving = all_literals - literals_before[block_bytes_ - last] - tail_price(source);
-            if (saving > tail_saving) tail_saving = saving, tail = {source, last};
-        }
+    for (const int source : {repeated_source(), int{last_with_tail_[tail_slot(block)]}}) {
+        const int length =
+            std::min(equal_last_bytes(block ^ this->block(source), block_bytes_), block_bytes_ - head.length);
+        if (length < shortest_match) continue;
+        const float saved_bits = literals - literals_before[block_bytes_ - length] - tail_price(source);
+        if (saved_bits > tail.saved_bits) tail = {source, length, saved_bits};
     }
-    if (const int tail_start = block_bytes_ - tail.length; tail_start < head.length) {
-        tail_saving -= literals_before[head.length] - literals_before[tail_start];
-        tail.length = block_bytes_ - head.length;
-        if (tail_saving <= 0 || tail.length < shortest_match) tail_saving = 0, tail = {};
-    }
-    return {all_literals - head_saving - tail_saving, head, tail};
+    return {literals - head.saved_bits - tail.saved_bits, head, tail};
 }
 
 void PackerModel::append() {

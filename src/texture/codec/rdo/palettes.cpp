@@ -8,15 +8,31 @@
 namespace smelt::texture::rdo {
 namespace {
 
-constexpr auto capacity = int(4096);
+/// So many distinct heads are remembered.
+constexpr int capacity = 4096;
+
+/// A block's neighbours: so many to its left, and so many to each side in the rows above.
+constexpr int reach_left = 10;
+constexpr int reach_up = 2;
+constexpr int reach_aside = 3;
+
 constexpr int hash_bits = 15;
 
-/// Fills in how to find levels on `palette.lines`.
-void aim(Palette& palette, const ChannelWeights& weights) {
-    const Lines& lines = palette.lines;
+std::size_t hash_of(Bits head) {
+    return (static_cast<std::uint64_t>(head) + static_cast<std::uint64_t>(head >> 64)) * 0x9e3779b97f4a7c15 >>
+           (64 - hash_bits);
+}
+
+} // namespace
+
+Palette make_palette(const Lines& lines, const ChannelWeights& weights) {
+    Palette palette;
+    palette.lines = lines;
     constexpr float one = 32767;
     constexpr float gain_unit = 32768 >> Palette::offset_shift;
 
+    // The level is the offset dotted with the pulls, over the squared length, times the top level. Splitting that into
+    // a whole gain and an axis of nearly full range keeps 16 bits precise for lines of any length.
     std::array<std::array<float, 16>, 4> pulls;
     std::array<float, 16> squared_length{};
     std::array<float, 16> strongest{};
@@ -40,40 +56,42 @@ void aim(Palette& palette, const ChannelWeights& weights) {
     for (int c = 0; c < 4; ++c) {
         for (int i = 0; i < 16; ++i) palette.axis[c][i] = static_cast<std::int16_t>(pulls[c][i] * factors[i]);
     }
-    for (int i = 0; i < 16; ++i) palette.highest_level[i] = ladder.top >> (ladder.anchors >> i & 1);
 
-    if (lines.lone == no_channel) return;
+    if (lines.lone == no_channel) return palette;
     const int drop = lines.drop[lines.lone][0];
     const float slope = drop == 0 ? 0 : gain_unit * lines.ladders[1].top / static_cast<float>(-drop);
     palette.lone_gain = static_cast<std::int16_t>(std::abs(slope) + 1);
     palette.lone_axis = static_cast<std::int16_t>(one * slope / palette.lone_gain);
+    return palette;
 }
-
-} // namespace
 
 Palettes::Palettes(const ChannelWeights& weights, int blocks, int blocks_across)
     : weights_(weights), blocks_across_(blocks_across), uses_(std::min(blocks, capacity)),
-      slot_of_hash_(1 << hash_bits), kinds_(kind_count) {
+      slot_of_hash_(1 << hash_bits), kinds_(1 << kind_bits) {
     palettes_.reserve(uses_.size());
     slot_of_block_.reserve(blocks);
 }
 
-int Palettes::kind_of(const std::array<int, 4>& sums, float variance) {
-    const float octave = rough_log2(variance + 16);
-    const int contrast = static_cast<int>(octave * 0.5);
-    const int coarse = std::max(0, static_cast<int>(contrast / 0.5 * 0.25 + 0.5));
-    const std::array<int, 5> parts{(sums[0] + 2 * sums[1] + sums[2]) >> (int(6) + coarse),
-                                   (sums[0] - sums[1] + (8 << coarse)) >> (int(4) + coarse),
-                                   (sums[2] - sums[1] + (8 << coarse)) >> (int(4) + coarse), sums[3] >> 9, contrast};
+int Palettes::kind_of(const Character& character) {
+    // A class of contrast spans a factor of four in variance. The longer a line, the less its exact place matters, so
+    // the grid of colours, which starts at 2 steps of the mean, grows coarser with every other class.
+    constexpr float least_variance = 16;
+    const int contrast = static_cast<int>(rough_log2(character.variance + least_variance)) / 2;
+    const int shift = 5 + (contrast + 1) / 2;
+    const auto cell = [&](int sum) { return (sum + (1 << shift) / 2) >> shift; };
+    const auto& [red, green, blue, alpha] = character.sums;
+    const std::array parts{cell((red + 2 * green + blue) / 4), cell(red - green), cell(blue - green), cell(alpha / 4),
+                           contrast};
     std::uint32_t hash = 0;
     for (const int part : parts) hash = (hash + part) * 0x9e3779b1;
-    return static_cast<int>(hash >> 20);
+    return static_cast<int>(hash >> (32 - kind_bits));
 }
 
-void Palettes::suggest(int kind, int favourite, Suggestions& out) {
+Palettes::Suggestions Palettes::suggest(int kind, int favourite) {
     const int next = static_cast<int>(slot_of_block_.size());
-    out.count = 0;
-    if (palettes_.empty()) return;
+    static_assert(1 + reach_left + reach_up * (2 * reach_aside + 1) + kind_capacity <= most_suggestions);
+    Suggestions out;
+    if (palettes_.empty()) return out;
     int count = 0;
     const auto offer = [&](int slot) {
         out.palettes[count] = &palettes_[slot];
@@ -84,29 +102,32 @@ void Palettes::suggest(int kind, int favourite, Suggestions& out) {
         for (int block = std::min(last, next - 1); block >= std::max(first, 0); --block) offer(slot_of_block_[block]);
     };
     offer_blocks(favourite, favourite);
-    offer_blocks(next - 16, next - 1);
-    for (int row = 1; row <= 2; ++row) {
+    offer_blocks(next - reach_left, next - 1);
+    for (int row = 1; row <= reach_up; ++row) {
         const int above = next - row * blocks_across_;
-        offer_blocks(above - 3, above + 3);
+        offer_blocks(above - reach_aside, above + reach_aside);
     }
     const Kind& alike = kinds_[kind];
-    for (int i = 0; i < std::min<int>(alike.count, 32); ++i) offer(alike.slots[i]);
+    for (int i = 0; i < alike.count; ++i) offer(alike.slots[i]);
     out.count = count;
+    return out;
 }
 
-void Palettes::append(const Lines& lines, int kind) {
-    const auto folded = static_cast<std::uint64_t>(lines.head) + static_cast<std::uint64_t>(lines.head >> 64);
-    std::uint16_t& slot = slot_of_hash_[folded * 0x9e3779b97f4a7c15 >> (64 - hash_bits)];
+void Palettes::skip() {
+    slot_of_block_.push_back(slot_of_block_.empty() ? 0 : slot_of_block_.back());
+}
+
+void Palettes::append(const Lines& lines, const Levels& levels, int kind) {
+    std::uint16_t& slot = slot_of_hash_[hash_of(lines.head)];
     if (palettes_.empty() || palettes_[slot].lines.head != lines.head) {
         slot = static_cast<std::uint16_t>(added_++ % uses_.size());
         if (slot == palettes_.size()) palettes_.emplace_back();
-        palettes_[slot].lines = lines;
-        aim(palettes_[slot], weights_);
+        palettes_[slot] = make_palette(lines, weights_);
     }
+    palettes_[slot].last_levels = levels;
     uses_[slot].last_block = static_cast<int>(slot_of_block_.size());
     slot_of_block_.push_back(slot);
 
-    // The most recently used come first.
     Kind& alike = kinds_[kind];
     const auto begin = alike.slots.begin();
     auto found = std::find(begin, begin + alike.count, slot);

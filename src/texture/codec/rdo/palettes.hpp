@@ -6,10 +6,12 @@
 
 namespace smelt::texture::rdo {
 
+Palette make_palette(const Lines& lines, const ChannelWeights& weights);
+
 /// The heads of the blocks so far, ready to be tried on another. Blocks are numbered from the start of their run.
 class Palettes {
 public:
-    static constexpr int most_suggestions = 256;
+    static constexpr int most_suggestions = 64;
 
     Palettes(const ChannelWeights& weights, int blocks, int blocks_across);
 
@@ -22,26 +24,27 @@ public:
 
     /// Distinct palettes that may suit the next block: that of `favourite`, those of its neighbours, and those of
     /// blocks that were of the same `kind`.
-    void suggest(int kind, int favourite, Suggestions& out);
+    Suggestions suggest(int kind, int favourite);
 
-    /// Notes the next block's head.
-    void append(const Lines& lines, int kind);
+    /// Notes the next block.
+    void append(const Lines& lines, const Levels& levels, int kind);
 
     /// Passes over the next block.
-    void skip() { slot_of_block_.push_back(slot_of_block_.empty() ? 0 : slot_of_block_.back()); }
+    void skip();
 
     /// Sorts blocks by mean colour and contrast.
-    static int kind_of(const std::array<int, 4>& sums, float variance);
+    static int kind_of(const Character& character);
 
 private:
-    static constexpr int kind_count = 4096;
-    static constexpr int kind_capacity = 64;
+    static constexpr int kind_bits = 11;
+    static constexpr int kind_capacity = 24;
 
     struct Use {
         int last_block = -1;
         int suggested_for = -1;
     };
 
+    /// The most recently used come first.
     struct Kind {
         std::array<std::uint16_t, kind_capacity> slots;
         int count = 0;
@@ -49,6 +52,7 @@ private:
 
     ChannelWeights weights_;
     int blocks_across_;
+    /// A ring of slots, in which a new head replaces the oldest. A stale slot number only makes a poor suggestion.
     std::vector<Palette> palettes_;
     std::vector<Use> uses_;
     std::size_t added_ = 0;

@@ -1,14 +1,16 @@
 #include "texture/codec/rdo/texels.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace smelt::texture::rdo {
 
 ChannelWeights channel_weights(Weights weights) {
-    return weights == Weights::Luminance ? ChannelWeights{14, 28, 6, 16} : ChannelWeights{16, 16, 16, 16};
+    // Rec. 709's shares, scaled so that an error in grey counts as it does in alpha.
+    return weights == Weights::Luminance ? ChannelWeights{10, 34, 4, 16} : ChannelWeights{16, 16, 16, 16};
 }
 
-Texels load_texels(PixelView pixels, std::size_t block) {
+Texels Source::texels(std::size_t block) const {
     const std::size_t across = (pixels.width + 3) / 4;
     const int left = static_cast<int>(block % across * 4);
     const int top = static_cast<int>(block / across * 4);
@@ -29,7 +31,36 @@ Texels load_texels(PixelView pixels, std::size_t block) {
     for (int c = 0; c < 4; ++c) {
         for (int i = 0; i < 16; ++i) texels.colours[c][i] = static_cast<std::int16_t>(words[i] >> 8 * c & 255);
     }
+    if (format == Format::Bc1) texels.colours[3].fill(255);
     return texels;
+}
+
+Character character_of(const Texels& texels) {
+    // Two slopes, each of mean zero.
+    static constexpr Plane rightward{{-3, -1, 1, 3, -3, -1, 1, 3, -3, -1, 1, 3, -3, -1, 1, 3}};
+    static constexpr Plane downward{{-3, -3, -3, -3, -1, -1, -1, -1, 1, 1, 1, 1, 3, 3, 3, 3}};
+    constexpr float squared_slope = 80;
+    constexpr float hidden_by_slopes = 0.1F;
+
+    Character character{};
+    int spread = 0;
+    int slopes = 0;
+    for (int c = 0; c < 4; ++c) {
+        const Plane& values = texels.colours[c];
+        const auto dot = [&](const Plane& other) {
+            return std::inner_product(values.begin(), values.end(), other.begin(), 0);
+        };
+        const int sum = std::accumulate(values.begin(), values.end(), 0);
+        const int across = dot(rightward);
+        const int down = dot(downward);
+        character.sums[c] = sum;
+        spread += 16 * dot(values) - sum * sum;
+        slopes += across * across + down * down;
+    }
+    character.variance = static_cast<float>(spread) / 256;
+    character.roughness =
+        character.variance - static_cast<float>(slopes) * ((1 - hidden_by_slopes) / squared_slope / 16);
+    return character;
 }
 
 } // namespace smelt::texture::rdo
