@@ -122,10 +122,9 @@ private:
         // Gathering the verdicts first spares a branch that no predictor could learn.
         std::uint32_t unsettled = 0;
         static_assert(Batch::capacity <= std::numeric_limits<decltype(unsettled)>::digits);
-        for (int i = 0; i < count; ++i) {
-            errors_[i] = std::min(errors_[i], encoded_.errors[i]);
-            unsettled |= std::uint32_t{errors_[i] > next_->pass_.good_enough} << i;
-        }
+        const float good_enough = next_->pass_.good_enough;
+        for (int i = 0; i < Batch::capacity; ++i) errors_[i] = std::min(errors_[i], encoded_.errors[i]);
+        for (int i = count - 1; i >= 0; --i) unsettled = 2 * unsettled + (errors_[i] > good_enough);
         for (; unsettled != 0; unsettled &= unsettled - 1) {
             const int i = std::countr_zero(unsettled);
             next_->push(load_block(&batch_.rows[0][4 * i], sizeof batch_.rows[0]), destinations_[i], errors_[i]);

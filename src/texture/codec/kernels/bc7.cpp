@@ -7,6 +7,7 @@
 
 #include "texture/codec/kernels/bc7_pack_inl.hpp"
 #include "texture/codec/kernels/bc7_search_inl.hpp"
+#include "texture/codec/kernels/line_fit_inl.hpp"
 
 #include <algorithm>
 
@@ -213,9 +214,9 @@ namespace smelt::texture {
 namespace {
 
 /// Block errors up to which a pass isn't worth its time. At `Fast`, an opaque block gets a second pass when its
-/// channels are off by about 7, which takes colours that no one line can hold. Alpha seldom follows colour, so the bar
+/// channels are off by about 8, which takes colours that no one line can hold. Alpha seldom follows colour, so the bar
 /// is lower there.
-constexpr float fast_opaque_error = 2400;
+constexpr float fast_opaque_error = 3000;
 constexpr float fast_translucent_error = 200;
 /// At `Normal`, only blocks that are all but exact go without two subsets. The modes with coarser ends can help an
 /// opaque block only when its error is large.

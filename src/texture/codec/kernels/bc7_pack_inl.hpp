@@ -7,7 +7,7 @@
 #endif
 
 #include "texture/codec/bc7_format.hpp"
-#include "texture/codec/kernels/line_fit_inl.hpp"
+#include "texture/codec/kernels/line_steps_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace smelt::texture::HWY_NAMESPACE {
@@ -31,6 +31,19 @@ HWY_NOINLINE Partition<Subsets> partition_numbered(Ints number) {
                 {look_up(bc7::second_of_three_anchors, number), look_up(bc7::third_of_three_anchors, number)},
                 {Subset(hn::Not(second | third)), Subset(second), Subset(third)}};
     }
+}
+
+/// Swaps the ends where the mask is set, leaving the decoded texels as they were.
+template <std::size_t Channels, typename Members>
+HWY_INLINE void reverse_where(Mask mask, Line<Channels>& line, int levels, const Members& members) {
+    for (std::size_t c = 0; c < Channels; ++c) {
+        const Ints first = line.ends[0][c];
+        replace(mask, line.ends[0][c], line.ends[1][c]);
+        replace(mask, line.ends[1][c], first);
+    }
+    const Ints last = hn::IfThenElseZero(mask, ints(levels - 1));
+    HWY_UNROLL(16)
+    for (int i = 0; i < 16; ++i) line.indices[i] = members.only(i, hn::Abs(last - line.indices[i]));
 }
 
 /// An anchor's index is stored without its top bit, so the line must run the way that clears it.

@@ -114,14 +114,19 @@ HWY_INLINE Texels<Channels> magnified_offsets(const Texels<Channels>& texels, co
     constexpr float largest_offset = 6000;
     Texels<Channels> offsets;
     Ints reach = ints(1);
+    HWY_UNROLL(4)
     for (int i = 0; i < 16; ++i) {
+        // A maximum for each texel keeps the chain of dependent steps short.
+        Ints farthest = ints(0);
         for (std::size_t c = 0; c < Channels; ++c) {
             offsets[i][c] = members.only(i, shift_left(texels[i][c], fraction_bits) - mean[c]);
-            reach = hn::Max(reach, hn::Abs(offsets[i][c]));
+            farthest = c == 0 ? hn::Abs(offsets[i][c]) : hn::Max(farthest, hn::Abs(offsets[i][c]));
         }
+        reach = hn::Max(reach, farthest);
     }
     if (emphasis) reach = emphasise(offsets, *emphasis);
     const Ints gain = times_within(largest_offset, reach);
+    HWY_UNROLL(4)
     for (Colour<Channels>& offset : offsets) {
         for (Ints& channel : offset) channel = channel * gain;
     }
@@ -137,7 +142,7 @@ HWY_INLINE Matrix<Channels> covariance_of(const Texels<Channels>& offsets) {
     for (const Colour<Channels>& offset : offsets) {
         for (std::size_t a = 0; a < Channels; ++a) {
             for (std::size_t b = 0; b < Channels; ++b) {
-                if (b >= a) covariance[a][b] = hn::SaturatedAdd(covariance[a][b], scale(offset[a], offset[b]));
+                if (b >= a) covariance[a][b] = covariance[a][b] + scale(offset[a], offset[b]);
             }
         }
     }

@@ -21,7 +21,7 @@ struct Batch {
 struct Encoded {
     /// End to end.
     std::array<std::uint32_t, 4 * Batch::capacity> blocks;
-    /// Each block's sum of squared errors, where a later pass may need it.
+    /// Each block's sum of squared errors, where a later pass may need it. A plan of one pass may leave it 0.
     std::array<float, Batch::capacity> errors;
 };
 

@@ -61,8 +61,6 @@ struct Effort {
     std::span<const Seed> seeds;
     /// More seeds, each measured exactly.
     std::span<const Seed> trials;
-    /// How often each trial goes on to solve for the ends and choose indices again.
-    int refinements = 0;
     /// Rounds of moving the ends to their storable neighbours.
     int nudges = 0;
     /// How many of BC7's most promising partitions or rotations are compared.
