@@ -167,13 +167,16 @@ TEST(EncodeQuality, StaysAboveItsBounds) {
     for (const auto& [format, quality, least] : std::initializer_list<Bounds>{
              {Format::Bc1, Quality::Fast, {34.5, 34.5, 16.5, 13.5}},
              {Format::Bc1, Quality::Normal, {34.7, 34.7, 16.5, 13.5}},
+             {Format::Bc1, Quality::Best, {34.8, 34.8, 16.5, 13.5}},
              {Format::Bc3, Quality::Normal, {35.8, 35.7, 17.8, 14.7}},
              {Format::Bc4, Quality::Normal, {40.8, 40.8, 37.3, 30.1}},
              {Format::Bc4s, Quality::Normal, {40.7, 40.7, 37.2, 30.0}},
              {Format::Bc5s, Quality::Normal, {41.3, 41.3, 37.1, 29.9}},
              {Format::Bc5, Quality::Normal, {41.4, 41.4, 37.2, 30.0}},
+             {Format::Bc5, Quality::Best, {42.0, 42.0, 37.8, 30.6}},
              {Format::Bc7, Quality::Fast, {39.9, 37.5, 19.8, 15.3}},
              {Format::Bc7, Quality::Normal, {46.0, 41.1, 19.8, 15.4}},
+             {Format::Bc7, Quality::Best, {46.8, 41.3, 20.0, 15.5}},
          }) {
         for (std::size_t i = 0; i < pictures.size(); ++i) {
             EXPECT_GE(psnr_of(pictures[i], format, quality), least[i])

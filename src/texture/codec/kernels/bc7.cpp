@@ -214,14 +214,15 @@ namespace smelt::texture {
 namespace {
 
 /// Block errors up to which a pass isn't worth its time. At `Fast`, an opaque block gets a second pass when its
-/// channels are off by about 8, which takes colours that no one line can hold. Alpha seldom follows colour, so the bar
+/// channels are off by 6 or 7, which takes colours that no one line can hold. Alpha seldom follows colour, so the bar
 /// is lower there.
-constexpr float fast_opaque_error = 3000;
+constexpr float fast_opaque_error = 2000;
 constexpr float fast_translucent_error = 200;
 /// At `Normal`, only blocks that are all but exact go without two subsets. The modes with coarser ends can help an
-/// opaque block only when its error is large.
+/// opaque block only when its error is larger: a lone channel in packed masks above all, and three subsets where
+/// several colours meet.
 constexpr float negligible_error = 8;
-constexpr float lone_channel_error = 300;
+constexpr float lone_channel_error = 60;
 constexpr float three_subsets_error = 700;
 
 /// An effort in counts, for the tables below.

@@ -42,7 +42,7 @@ HWY_NOINLINE Texels<Channels> standard_offsets(const Texels<Channels>& texels, W
     }
     Reals gain = standard_variance / Reals(variance);
     for (Floats& part : gain.parts) part = hn::Sqrt(part);
-    const Ints quarter_gain = nearest(min(gain * (32768 / 4), 32767));
+    const Ints quarter_gain = nearest(min(gain * (32768.0F / 4), 32767));
     for (Colour<Channels>& offset : offsets) {
         for (Ints& channel : offset) channel = scale(shift_left(channel, 2), quarter_gain);
     }
