@@ -12,6 +12,7 @@ namespace {
 
 constexpr int whole = 32768;
 
+/// A table lets the compiler test all sixteen at once.
 constexpr std::array<std::uint16_t, 16> texel_bits{1,   2,   4,    8,    16,   32,   64,    128,
                                                    256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
 

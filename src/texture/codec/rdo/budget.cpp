@@ -19,8 +19,7 @@ constexpr double least_spending = 0.25;
 /// is left over.
 constexpr double reserve = 0.01;
 
-/// GPUs differ in BC1's inner colours. Mesa's are the furthest from the ideal: it takes a third as 85/256 and rounds
-/// down.
+/// Decoders differ in BC1's inner colours. Mesa's takes a third as 85/256 and rounds down.
 int error_with_thirds_rounded_down(const Texels& texels, const Lines& lines, const Plane& levels) {
     Plane fractions;
     for (int i = 0; i < 16; ++i) fractions[i] = static_cast<std::int16_t>(levels[i] == 3 ? 256 : 85 * levels[i]);
@@ -49,11 +48,11 @@ Errors errors_of(Format format, const Texels& texels, const Lines& lines, const 
 }
 
 double error_growth(double decibels) {
-    // (1 + x/n)^n approaches e^x from below. No image has as much to lose as the cap.
+    // (1 + x/n)^n approaches e^x from below. The cap keeps rates and tolerances within a float's range.
     constexpr int squarings = 20;
-    constexpr double nepers_per_decibel = 0.230258;
-    constexpr double most_decibels = 200;
-    double ratio = 1 + std::min(decibels, most_decibels) * nepers_per_decibel / (1 << squarings);
+    constexpr double log_of_one_decibel = 0.230258;
+    constexpr double most_decibels = 40;
+    double ratio = 1 + std::min(decibels, most_decibels) * log_of_one_decibel / (1 << squarings);
     for (int i = 0; i < squarings; ++i) ratio *= ratio;
     return ratio - 1;
 }

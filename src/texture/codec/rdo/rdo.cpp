@@ -16,9 +16,9 @@ namespace {
 /// Longer runs find more heads to borrow, and shorter ones keep more threads busy.
 constexpr std::size_t blocks_per_run = 16384;
 
-/// A block pays half the going rate for a bit when its roughness is this many times the error that the average texel
+/// A block pays half the going rate for a bit when its roughness is this many times the error that a tolerant texel
 /// may gain. Even a flat one counts as a little rough.
-constexpr double half_tolerant_roughness = 3;
+constexpr double half_tolerant_roughness = 2;
 constexpr float least_roughness = 0.5F;
 
 struct Survey {
@@ -50,10 +50,16 @@ Survey survey(const Job& job, ByteView blocks) {
 /// How readily each block takes on error, from 0 to 1. Repeats take on none of their own.
 std::vector<float> tolerances_of(const Survey& found, const Errors& allowance) {
     std::vector<float> tolerances(found.roughness.size());
-    const auto half = static_cast<float>(half_tolerant_roughness * allowance.unweighted() / 16 / tolerances.size());
-    for (std::size_t n = 0; n < tolerances.size(); ++n) {
-        const float roughness = found.roughness[n] + least_roughness;
-        if (found.twins.copies(n) > 0) tolerances[n] = roughness / (roughness + half);
+    // The error falls on the tolerant blocks alone, so a second round allows for how few they may be.
+    auto bearers = static_cast<double>(tolerances.size());
+    for (int round = 0; round < 2; ++round) {
+        const auto half = static_cast<float>(half_tolerant_roughness * allowance.unweighted() / (16 * bearers));
+        bearers = 0;
+        for (std::size_t n = 0; n < tolerances.size(); ++n) {
+            const float roughness = found.roughness[n] + least_roughness;
+            if (found.twins.copies(n) > 0) tolerances[n] = roughness / (roughness + half);
+            bearers += tolerances[n] * static_cast<float>(found.twins.copies(n));
+        }
     }
     return tolerances;
 }
