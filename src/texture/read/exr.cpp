@@ -109,8 +109,10 @@ ChannelNames choose_channels(const Imf::ChannelList& channels) {
         const std::string& layer = blenders == layers.end() ? *layers.begin() : *blenders;
         return {layer + ".R", layer + ".G", layer + ".B", layer + ".A"};
     }
-    if (auto second = channels.begin(); second != channels.end() && ++second == channels.end()) {
-        const std::string name = channels.begin().name();
+    std::vector<std::string> names;
+    for (auto channel = channels.begin(); channel != channels.end(); ++channel) names.emplace_back(channel.name());
+    if (names.size() == 1) {
+        const std::string& name = names.front();
         return {name, name, name, name == "A" ? "" : "A"};
     }
     throw Error("the OpenEXR file has no R, G, B or Y channel", "save it as RGB or RGBA");

@@ -11,7 +11,7 @@ void expand_runs(ByteView in, std::span<std::uint8_t> out) {
     constexpr int padding = -128;
     while (!out.empty()) {
         if (in.size() < 2) throw_undecodable("PSD", "a row is too short");
-        const int code = static_cast<std::int8_t>(in[0]);
+        const int code = in[0] < 128 ? in[0] : in[0] - 256;
         const std::size_t count = code == padding ? 0 : std::abs(code) + 1;
         const std::size_t size = code >= 0 ? count : std::min<std::size_t>(count, 1);
         if (count > out.size() || size >= in.size()) throw_undecodable("PSD", "a run doesn't fit its row");
