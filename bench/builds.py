@@ -78,10 +78,11 @@ def unchanged(smelt: Path, folder: Path) -> list[Row]:
 
 
 def corpus_images() -> list[Path]:
+    """The largest first."""
     corpus = os.environ.get("SMELT_CORPUS")
     if not corpus:
         print("Skipped: SMELT_CORPUS is not set")
-    return sorted(Path(corpus, "textures").glob("*.png")) if corpus else []
+    return sorted(Path(corpus, "textures").glob("*.png"), key=os.path.getsize, reverse=True) if corpus else []
 
 
 def cold(smelt: Path, folder: Path) -> list[Row]:
@@ -102,7 +103,7 @@ def cold(smelt: Path, folder: Path) -> list[Row]:
 
     def nvcompress() -> None:
         with ThreadPoolExecutor(2) as pool:
-            list(pool.map(convert, sorted(images, key=lambda image: -image.stat().st_size)))
+            list(pool.map(convert, images))
 
     def mean_psnr(products: Path) -> float:
         reports = [run(smelt, "compare", "--json", image, products / f"{image.stem}.dds") for image in images]
@@ -134,7 +135,7 @@ def cores(smelt: Path, folder: Path) -> list[Row]:
         return []
     (folder / "smelt.toml").write_text('[[rule]]\nmatch = "*.tga"\nquality = "best"\n'
                                        '[[rule]]\nmatch = "*"\nignore = true\n')
-    write_tiled_tga(smelt, max(images, key=lambda image: image.stat().st_size), 4096, folder / "content/big.tga")
+    write_tiled_tga(smelt, images[0], 4096, folder / "content/big.tga")
 
     def on(jobs: int) -> Callable[[], object]:
         return lambda: run(smelt, "-C", folder, "build", "--force", "--quiet", f"-j{jobs}")

@@ -4,6 +4,7 @@
 // stb_dxt's, timed in turns with each row. Exits with 1 if a row misses its floor.
 
 #include "base/parallel.hpp"
+#include "crop.hpp"
 #include "encoders_yardstick.hpp"
 #include "support/files.hpp"
 #include "support/mesa.hpp"
@@ -110,18 +111,9 @@ double cpu_seconds() {
     return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
 
-/// The centre of an image: at most 1024 a side, with sides a multiple of 8 and the corner a multiple of 4.
 Image load_crop(const std::string& name, Depth depth) {
     const Image full = texture::read_image(test::load(test::corpus_path("textures/" + name).value())).image;
-    Image crop({std::min(full.width(), 1024) / 8 * 8, std::min(full.height(), 1024) / 8 * 8}, full.depth());
-    const int left = (full.width() - crop.width()) / 2 / 4 * 4;
-    const int top = (full.height() - crop.height()) / 2 / 4 * 4;
-    texture::with_channel_type(full.depth(), [&]<typename Channel>(Channel) {
-        for (int y = 0; y < crop.height(); ++y) {
-            std::copy_n(full.view().row<Channel>(top + y) + 4 * left, 4 * crop.width(), crop.row<Channel>(y));
-        }
-    });
-    return texture::convert_depth(crop.view(), depth);
+    return texture::convert_depth(centre_of(full.view()).view(), depth);
 }
 
 PixelView crop_of(const std::string& name, Depth depth) {

@@ -4,6 +4,7 @@
 // encode on one thread, in CPU time. Exits with 1 if a row saves less or loses more than bc7enc_rdo.
 
 #include "base/parallel.hpp"
+#include "crop.hpp"
 #include "encoders_yardstick.hpp"
 #include "support/files.hpp"
 #include "support/mesa.hpp"
@@ -37,18 +38,6 @@ struct Row {
 constexpr std::array<Row, 3> rows{{{Format::Bc1, {9, 0.16}}, {Format::Bc1, {16, 1.2}}, {Format::Bc7, {19, 5.9}}}};
 
 constexpr std::array image_names{"forklift_diff", "helmet_metal_diff", "marble_npot_diff"};
-
-/// The part of an 8-bit image that encoder_bench measures.
-texture::Image centre_of(PixelView whole) {
-    const auto kept = [](int side) { return std::min(side, 1024) / 8 * 8; };
-    const auto margin = [&](int side) { return (side - kept(side)) / 8 * 4; };
-    texture::Image centre({kept(whole.width), kept(whole.height)}, whole.depth);
-    for (int y = 0; y < centre.height(); ++y) {
-        const std::uint8_t* row = whole.row<std::uint8_t>(margin(whole.height) + y) + 4 * margin(whole.width);
-        std::copy_n(row, 4 * centre.width(), centre.row<std::uint8_t>(y));
-    }
-    return centre;
-}
 
 /// The least of a few turns, since noise only ever adds.
 double seconds_for(const std::function<void()>& work) {

@@ -64,6 +64,10 @@ void compile(engine::Context& context) {
         context.warn("its name made this image a normal map, but it doesn't hold unit vectors; rename it, or set "
                      "preset = \"color\" or \"data\" in a rule or its asset file");
     }
+    if (built.lost_sign) {
+        context.warn(
+            "the source is sampled from -1 to 1, but this product from 0 to 1; name a `format` to accept that");
+    }
     report_trials(context, built.trials, recipe.format.min_psnr);
     context.emit(product_name(context.settings()), std::move(built.file));
 }

@@ -14,6 +14,9 @@ namespace {
 struct Side {
     std::vector<texture::SharedImage> slices;
     int channels = 4;
+    bool linear_light = false;
+    /// A texture that a GPU would decode from sRGB.
+    bool marked_srgb = false;
 
     std::string size() const {
         const std::string count = slices.size() > 1 ? fmt::format(" in {} slices", slices.size()) : "";
@@ -28,6 +31,8 @@ Side read_side(NamedFile& file, int level) {
         if (levels > 1 && level >= levels)
             throw Error(fmt::format("there is no level {}: it has {}", level, count_of(levels, "level")));
         Side side{.channels = source.stored_layout ? info(source.stored_layout->format).channels : 4};
+        side.linear_light = source.linear_light;
+        side.marked_srgb = source.stored_layout && source.stored_layout->colorspace == texture::Colorspace::Srgb;
         for (const auto& images : source.slices.images) side.slices.push_back(images[std::min(level, levels - 1)]);
         return side;
     } catch (const Error& error) {
@@ -35,10 +40,19 @@ Side read_side(NamedFile& file, int level) {
     }
 }
 
+/// Linear light meets an sRGB texture as it would have been encoded for it.
+void match_encoding(Side& side, const Side& other) {
+    if (!side.linear_light || !other.marked_srgb) return;
+    const texture::Filtering linear{texture::Colorspace::Linear, false}, srgb{texture::Colorspace::Srgb, false};
+    for (auto& image : side.slices) image = share(transform(image->view(), linear, srgb, texture::Depth::U16));
+}
+
 } // namespace
 
 Comparison compare_textures(NamedFile a, NamedFile b, int level, std::optional<double> gain) {
-    const Side first = read_side(a, level), second = read_side(b, level);
+    Side first = read_side(a, level), second = read_side(b, level);
+    match_encoding(first, second);
+    match_encoding(second, first);
     if (first.size() != second.size()) {
         throw Error(fmt::format("'{}' is {}, but '{}' is {}", a.name, first.size(), b.name, second.size()));
     }

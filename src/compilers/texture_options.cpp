@@ -158,8 +158,9 @@ Processing processing(const Settings& settings) {
     if (result.premultiply && !result.filtering.alpha_weighted) {
         refuse_pair(settings, "premultiply", "alpha_weighted", "alpha is either opacity or data");
     }
-    if (result.prefilter == Prefilter::Ggx && result.mips == Mips::None) {
-        refuse_pair(settings, "prefilter", "mips", "each level stands for one roughness");
+    if (result.prefilter == Prefilter::Ggx && (result.mips == Mips::None || settings.text("container") == "png")) {
+        refuse_pair(settings, "prefilter", result.mips == Mips::None ? "mips" : "container",
+                    "each level stands for one roughness");
     }
     return result;
 }

@@ -21,18 +21,18 @@ SharedImage only_image(const Source& source, std::string_view setting) {
     return source.slices.images.front().front();
 }
 
-/// The top image of another file, which must be as large as the source.
-SharedImage read_beside(const Image& source, const Files& files, const std::string& name, std::string_view setting) {
-    SharedImage image;
+/// Another file, which must be one image as large as the source's.
+Source read_beside(const Image& source, const Files& files, const std::string& name, std::string_view setting) {
+    Source other;
     try {
         const ByteView bytes = files.at(name);
-        image = only_image(read_source({bytes.begin(), bytes.end()}), setting);
+        other = read_source({bytes.begin(), bytes.end()});
+        if (only_image(other, setting)->extent() == source.extent()) return other;
     } catch (const Error& error) {
         throw error.at({name});
     }
-    if (image->extent() == source.extent()) return image;
     throw Error(fmt::format("`{}` can't join '{}', which is {}, and the source, which is {}", setting, name,
-                            size_of(*image), size_of(source)),
+                            size_of(other.slices.top()), size_of(source)),
                 "give them one size");
 }
 
@@ -41,7 +41,7 @@ Image pack(const SharedImage& source, std::span<const PackedChannel> packing, co
     std::array<Route, 4> routes;
     for (std::size_t c = 0; c < routes.size(); ++c) {
         SharedImage& image = images[packing[c].file];
-        if (!image) image = read_beside(*source, files, packing[c].file, "channels");
+        if (!image) image = only_image(read_beside(*source, files, packing[c].file, "channels"), "channels");
         routes[c] = Route::named(packing[c].letter, *image);
     }
     return route_channels(source->extent(), routes);
@@ -73,7 +73,13 @@ Slices shaped(const Source& source, const Arrangement& arrangement, const Files&
     }
     Depth depth = image->depth();
     for (const std::string& name : arrangement.files) {
-        slices.images.push_back({read_beside(*image, files, name, "files")});
+        const Source other = read_beside(*image, files, name, "files");
+        if (other.linear_light != source.linear_light) {
+            throw Error(
+                fmt::format("`files` can't join '{}' and the source, as only one of them holds linear light", name),
+                "save them as one kind of file");
+        }
+        slices.images.push_back({only_image(other, "files")});
         depth = std::max(depth, slices.images.back().front()->depth());
     }
     for (auto& levels : slices.images) {

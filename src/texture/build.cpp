@@ -21,6 +21,9 @@ Processing processing_for(const Recipe& recipe, const Source& source, Arrangemen
     const bool stays_light = source.linear_light && gives_floats(recipe);
     filtering.colorspace = stays_light ? Colorspace::Linear : recipe.colorspace.value_or(source.own_colorspace());
     processing.encode_light = source.linear_light && filtering.colorspace == Colorspace::Srgb;
+    if (source.linear_light && !processing.encode_light) filtering.gamma = 0;
+    if (source.stored_layout && source.stored_layout->alpha == AlphaMode::Data && !processing.premultiply)
+        filtering.alpha_weighted = false;
     processing.blocky = recipe.nearest;
 
     if (arrangement.relief != 0) filtering.renormalize = true;
@@ -37,6 +40,7 @@ Processing processing_for(const Recipe& recipe, const Source& source, Arrangemen
     if (arrangement.shape == Shape::Cube || source.slices.cube) filtering.edges.x = filtering.edges.y = Wrap::Clamp;
 
     const bool is_png = recipe.container.container == Container::Png;
+    if (processing.prefilter == Prefilter::Ggx) processing.mips = Mips::Make;
     if (is_png && processing.mips == Mips::Make) processing.mips = Mips::None;
     const bool keeps_format = recipe.format.kind == FormatWish::Kind::Keep && !is_png;
     if (keeps_format && source.stored_layout)
@@ -44,7 +48,7 @@ Processing processing_for(const Recipe& recipe, const Source& source, Arrangemen
     return processing;
 }
 
-FormatNeeds needs_of(const Source& source, const Processing& processing) {
+FormatNeeds needs_of(const Source& source, const Arrangement& arrangement, const Processing& processing) {
     const Swizzle& swizzle = processing.late_swizzle;
     FormatNeeds needs{.depth = processing.encode_light ? Depth::U16 : source.slices.top().depth()};
     needs.srgb = processing.filtering.colorspace == Colorspace::Srgb && needs.depth != Depth::F32;
@@ -55,6 +59,8 @@ FormatNeeds needs_of(const Source& source, const Processing& processing) {
     // A shader works out z from x and y.
     if (processing.filtering.renormalize && swizzle.letters[2] == 'b') needs.use.blue = false;
     if (source.stored_layout) needs.stored = source.stored_layout->format;
+    needs.rearranged =
+        !arrangement.packing.empty() || arrangement.relief != 0 || arrangement.swizzle.letters != Swizzle().letters;
     return needs;
 }
 
@@ -68,6 +74,7 @@ void suit_to_formats(Processing& processing, std::span<const Format> formats, co
         processing.padding.reset();
         processing.coverage.clear();
     }
+    if (!needs.use.alpha) filtering.edges.border_color[3] = 1;
     if (processing.late_swizzle.letters[3] != 'a') filtering.alpha_weighted = false;
     processing.one_bit_alpha = format.format == Format::Bc1a;
     // Compression loses more than rounding to the source's depth does, and one depth lets platforms share a chain.
@@ -76,18 +83,24 @@ void suit_to_formats(Processing& processing, std::span<const Format> formats, co
                            : std::min(format.depth, needs.depth);
     const bool keeps_signs =
         format.family == Family::Plain && format.depth == Depth::F32 && format.format != Format::Rgb9e5;
-    filtering.non_negative = !keeps_signs;
+    filtering.non_negative = !keeps_signs || !needs.use.negative;
 }
 
-AlphaMode alpha_mode(const Recipe& recipe, const Processing& processing, const FormatNeeds& needs, Format format) {
+AlphaMode alpha_mode(const Processing& processing, const FormatNeeds& needs, Format format) {
     if (!needs.use.alpha || info(format).channels < 4) return AlphaMode::Opaque;
     if (processing.premultiply) return AlphaMode::Premultiplied;
-    return recipe.processing.filtering.alpha_weighted ? AlphaMode::Straight : AlphaMode::Data;
+    return processing.filtering.alpha_weighted ? AlphaMode::Straight : AlphaMode::Data;
 }
 
 Metadata metadata_for(const Recipe& recipe, const Processing& processing, const Chain& chain, int levels) {
     const Edges& edges = processing.filtering.edges;
-    Metadata metadata{edges.x, edges.y, edges.border_color, recipe.nearest, recipe.anisotropy, {}, chain.average_color};
+    Metadata metadata{edges.x,
+                      edges.y,
+                      recipe.processing.filtering.edges.border_color,
+                      recipe.nearest,
+                      recipe.anisotropy,
+                      {},
+                      chain.average_color};
     int top = 0;
     for (std::size_t quality = 0; quality < metadata.top_mips.size(); ++quality) {
         metadata.top_mips[quality] = top = std::clamp(recipe.top_mips[quality], top, levels - 1);
@@ -106,7 +119,9 @@ BuiltTexture build_texture(Bytes file, const Recipe& recipe, const Files& files,
     Arrangement arrangement = recipe.arrangement;
     Processing processing = processing_for(recipe, source, arrangement);
     Filtering as_stored = processing.filtering;
-    if (source.linear_light) as_stored.colorspace = Colorspace::Linear;
+    if (source.linear_light)
+        as_stored = {
+            .colorspace = Colorspace::Linear, .alpha_weighted = as_stored.alpha_weighted, .edges = as_stored.edges};
     source = arrange(std::move(source), arrangement, files, as_stored);
 
     if (arrangement.relief == 0 && (recipe.check_normals || processing.filtering.renormalize)) {
@@ -114,7 +129,7 @@ BuiltTexture build_texture(Bytes file, const Recipe& recipe, const Files& files,
         built.lacks_normals = recipe.check_normals && !survey.holds_normals;
         if (processing.filtering.renormalize) processing.filtering.blue_filler = survey.blue_filler;
     }
-    const FormatNeeds needs = needs_of(source, processing);
+    const FormatNeeds needs = needs_of(source, recipe.arrangement, processing);
     const std::vector<Format> formats = candidate_formats(recipe.format, needs, recipe.container.container);
     suit_to_formats(processing, formats, needs);
 
@@ -138,9 +153,12 @@ BuiltTexture build_texture(Bytes file, const Recipe& recipe, const Files& files,
         }
     }
 
+    built.lost_sign = recipe.format.kind == FormatWish::Kind::Keep && recipe.container.container != Container::Png &&
+                      needs.stored && is_signed(*needs.stored) && !is_signed(format);
+
     const Layout layout{.format = format,
                         .colorspace = info(format).has_srgb ? processing.filtering.colorspace : Colorspace::Linear,
-                        .alpha = alpha_mode(recipe, processing, needs, format),
+                        .alpha = alpha_mode(processing, needs, format),
                         .extent = chain.slices.top().extent(),
                         .levels = recipe.container.container == Container::Png ? 1 : chain.slices.levels(),
                         .layers = chain.slices.layers,

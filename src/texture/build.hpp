@@ -38,6 +38,8 @@ struct BuiltTexture {
     std::vector<Trial> trials;
     /// `check_normals` found none.
     bool lacks_normals = false;
+    /// A signed source was to be kept, on a platform that has no signed format.
+    bool lost_sign = false;
     /// Which stages came from `SharedWork`.
     bool shared_decoding = false;
     bool shared_chain = false;

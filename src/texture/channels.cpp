@@ -2,6 +2,7 @@
 
 #include "texture/image.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace smelt::texture {
@@ -34,6 +35,9 @@ void note_row(const Channel* row, int width, ChannelUse& use) {
     };
     use.color = use.color || any_pixel([](const Channel* p) { return (p[0] != p[1]) | (p[1] != p[2]); });
     use.blue = use.blue || any_pixel([](const Channel* p) { return p[2] > 0; });
+    if constexpr (std::is_floating_point_v<Channel>) {
+        use.negative = use.negative || std::any_of(row, row + 4 * width, [](float value) { return value < 0; });
+    }
     if (use.partial_alpha || is_opaque(row, width)) return;
     use.alpha = true;
     use.partial_alpha = any_pixel([](const Channel* p) { return (p[3] > 0) & (p[3] < full_scale<Channel>); });

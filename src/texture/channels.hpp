@@ -14,6 +14,8 @@ struct ChannelUse {
     bool alpha = false;
     /// Some pixel is neither opaque nor fully transparent.
     bool partial_alpha = false;
+    /// Some float is below zero.
+    bool negative = false;
 };
 
 /// What `pixels` use, added to `use`.

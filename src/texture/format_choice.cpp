@@ -17,6 +17,14 @@ Format uncompressed_for(Depth depth) {
     return depth == Depth::U8 ? Rgba8 : depth == Depth::U16 ? Rgba16 : Rgba16f;
 }
 
+Format format_to_keep(const FormatNeeds& needs) {
+    if (needs.stored && (!needs.rearranged || holds(*needs.stored, needs.use))) return *needs.stored;
+    if (!needs.stored || info(*needs.stored).family == Family::Plain || needs.depth == Depth::F32) {
+        return uncompressed_for(needs.depth);
+    }
+    return holds(Bc5, needs.use) && !needs.srgb ? Bc5 : Bc7;
+}
+
 /// The format of `family` that does the same job as a compressed one of another.
 Format nearest_in(Family family, Format stored, ChannelUse use) {
     const int channels = info(stored).channels;
@@ -28,8 +36,8 @@ Format nearest_in(Family family, Format stored, ChannelUse use) {
 
 std::vector<Format> all_that_hold(Family family, const FormatNeeds& needs) {
     // Of two formats of one size the one with fewer channels is the better, so it comes first. BC2 and BC3 never
-    // beat BC7, and signed and luminance formats would need another shader.
-    std::vector<Format> formats{Bc4, Bc1, Bc1a, Bc5, Bc7, EacR, Etc2, EacRg, Etc2a};
+    // beat BC7, one-bit alpha would ruin the mips, and signed and luminance formats would need another shader.
+    std::vector<Format> formats{Bc4, Bc1, Bc5, Bc7, EacR, Etc2, EacRg, Etc2a};
     for (const FormatInfo& format : all_formats()) {
         if (format.family == Family::Astc) formats.push_back(format.format);
     }
@@ -40,8 +48,7 @@ std::vector<Format> all_that_hold(Family family, const FormatNeeds& needs) {
     std::erase_if(formats, [&](Format format) {
         const FormatInfo& about = info(format);
         const bool is_offered = about.family == family || about.family == Family::Plain;
-        const bool is_redundant = format == Bc1a && !needs.use.alpha;
-        return !is_offered || is_redundant || !holds(format, needs.use) || (needs.srgb && !about.has_srgb);
+        return !is_offered || !holds(format, needs.use) || (needs.srgb && !about.has_srgb);
     });
     std::ranges::stable_sort(formats, {}, bits_per_texel);
     return formats;
@@ -65,7 +72,7 @@ std::vector<Format> candidate_formats(const FormatWish& wish, const FormatNeeds&
     std::vector<Format> formats{listed};
     if (wish.kind == FormatWish::Kind::Smallest) formats = all_that_hold(family, needs);
     if (wish.kind == FormatWish::Kind::Keep) {
-        const Format stored = needs.stored.value_or(uncompressed_for(needs.depth));
+        const Format stored = format_to_keep(needs);
         const bool is_offered = !wish.family || info(stored).family == family || info(stored).family == Family::Plain;
         formats = {is_offered && can_hold(container, stored) ? stored : nearest_in(family, stored, needs.use)};
     }

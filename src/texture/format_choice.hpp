@@ -31,6 +31,8 @@ struct FormatNeeds {
     bool srgb = false;
     /// The source's, if that is a DDS or KTX2 file.
     std::optional<Format> stored;
+    /// Settings have put other things in the source's channels, which its format may not hold.
+    bool rearranged = false;
 };
 
 /// The formats to try, the smallest first; several only for `Smallest`, whose last loses nothing.

@@ -75,6 +75,12 @@ TEST_F(Textures, ExplainShowsTheCandidatesOfAuto) {
     EXPECT_THAT(explained.out, HasSubstr("rgba8 takes 32 bits a texel, lossless: chosen"));
 }
 
+TEST_F(Textures, CompareEncodesLinearLightForAnSrgbTexture) {
+    write("sky.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x80\x80\x7f");
+    ASSERT_EQ(smelt({"convert", "sky.hdr", "-o", "sky.dds", "--preset", "ui"}).status, 0);
+    EXPECT_GT(std::stod(smelt({"compare", "--json", "sky.hdr", "sky.dds"}).at("/psnr/all")), 54);
+}
+
 TEST_F(Textures, CompareGivesPsnrByChannelAndAPicture) {
     write("a.png", flat_png({100, 100, 100, 255}));
     write("b.png", flat_png({101, 110, 100, 255}));

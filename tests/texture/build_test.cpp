@@ -158,6 +158,40 @@ TEST(Build, KeepFallsBackToThePlatformsNearestFormat) {
     EXPECT_EQ(kept("astc6x6", "container=dds"), Format::Bc7);
 }
 
+TEST(Build, KeepWidensTheFormatForChannelsThatSettingsAdd) {
+    const auto kept = [](const std::string& format, const std::string& settings) {
+        const Product original = compile(gradient({4, 4}), "format=" + format);
+        return compile(original.file, "format=keep colorspace=keep " + settings).layout().format;
+    };
+    EXPECT_EQ(kept("bc4", ""), Format::Bc4);
+    EXPECT_EQ(kept("bc4", "height_to_normal=8"), Format::Bc5);
+    EXPECT_EQ(kept("bc4", "channels=r,0,1"), Format::Bc7);
+    EXPECT_EQ(kept("bc1", "swizzle=bgra"), Format::Bc1);
+    EXPECT_EQ(kept("bc1", "swizzle=rgbr"), Format::Bc7);
+    EXPECT_EQ(kept("r8", "swizzle=111r"), Format::Rgba8);
+}
+
+TEST(Build, KeepWarnsWhereASignedFormatIsLost) {
+    const Bytes file = compile(gradient({4, 4}), "format=bc5s").file;
+    EXPECT_EQ(compile(file, "format=keep container=ktx2 family=etc2").result.warnings.size(), 1);
+    EXPECT_EQ(compile(file, "format=keep container=ktx2").result.warnings.size(), 0);
+}
+
+TEST(Build, ASourceWhoseAlphaIsDataStaysSo) {
+    const Product original = compile_plainly(noise({8, 8}), "");
+    EXPECT_EQ(compile(original.file, "format=keep colorspace=keep").file, original.file);
+}
+
+TEST(Build, RingingMakesNoNegativeLight) {
+    const Bytes file = float_file({16, 16}, [](int x, int y) { return x == 8 && y == 8 ? 5000 : 0.1f; });
+    EXPECT_THAT(compile(file, "format=rgba16f filter=lanczos").values(1), Each(testing::Ge(0)));
+}
+
+TEST(Build, LinearLightTakesNoGamma) {
+    const Bytes file = float_file({2, 2}, [](int x, int) { return x ? 60000.0f : 20000.0f; });
+    EXPECT_EQ(compile(file, "format=r16f gamma=8").values(1).front(), 40000);
+}
+
 TEST(Build, APngHoldsTheDecodedTopLevel) {
     const Product texture = compile(noise({9, 5}), "format=bc7");
     EXPECT_EQ(pixels_in(compile(texture.file, "container=png format=keep mips=keep").file), texture.pixels());
@@ -210,6 +244,7 @@ TEST(Build, AutoKeepsWhatTheTextureNeeds) {
         return compile(source, "format=auto min_psnr=0 " + settings).layout().format;
     };
     EXPECT_EQ(smallest(noise({8, 8}), ""), Format::Bc7);
+    EXPECT_EQ(smallest(flat({8, 8}, {}), ""), Format::Bc7);
     EXPECT_EQ(smallest(flat({8, 8}, {9, 9, 9, 255}), "colorspace=linear"), Format::Bc4);
     EXPECT_EQ(smallest(flat({8, 8}, {9, 9, 9, 255}), ""), Format::Bc1);
     EXPECT_EQ(smallest(float_file({4, 4}, [](int x, int) { return x * 9.0f; }), "colorspace=linear"), Format::Bc6h);
@@ -268,6 +303,7 @@ TEST(Build, AnImpossibleCombinationNamesBothSides) {
           {"format=etc2", "etc2", "dds"},
           {"prefilter=ggx", "prefilter", "cube"},
           {"shape=cube prefilter=ggx mips=false", "ggx", "mips"},
+          {"shape=cube prefilter=ggx container=png", "ggx", "png"},
           {"min_size=8 max_size=4", "min_size", "max_size"},
           {"power_of_two=refuse", "refuse", "10x6"},
           {"premultiply=true alpha_weighted=false", "premultiply", "alpha_weighted"},

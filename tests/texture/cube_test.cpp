@@ -81,6 +81,9 @@ TEST(Array, ComesFromAStripOrFilesAndEachLayerHasItsOwnMips) {
 
     const Neighbours files{{"a", write_png(flat({4, 12}, color(1)))}, {"b", write_png(flat({4, 12}, color(2)))}};
     EXPECT_THAT(compile_plainly(strip, "shape=array files=b,a,b", files).pixels(2, 1), Each(color(1)));
+    const Neighbours floats{{"f", float_file({4, 12}, [](int, int) { return 1.0f; })}};
+    EXPECT_THAT(error_compiling(strip, "shape=array files=f", floats),
+                HasSubstr("only one of them holds linear light"));
 }
 
 Product prefiltered(int size, const std::string& prefilter, const std::function<double(Vector)>& light) {
@@ -105,6 +108,11 @@ void expect_light(const Product& cube, int level, const std::function<double(Vec
 TEST(Prefilter, CosineGivesTheIrradianceOfASky) {
     const Product cube = prefiltered(16, "cosine", [](Vector v) { return v[1] > 0 ? 1 : 0; });
     for (const int level : {0, 2}) expect_light(cube, level, [](Vector v) { return (1 + v[1]) / 2; }, 0.01);
+}
+
+TEST(Prefilter, GgxMakesMipsForASourceThatHasNone) {
+    const Bytes cube = compile_plainly(unfolded({"012345"}), "shape=cube mips=false").file;
+    EXPECT_EQ(compile(cube, "format=keep mips=keep prefilter=ggx").layout().levels, 4);
 }
 
 TEST(Prefilter, GgxBlursEachLevelByItsRoughness) {

@@ -47,11 +47,12 @@ TEST(Filters, AnyGammaReplacesTheSrgbCurve) {
     EXPECT_NEAR(compile(stripes(), "format=r16 gamma=2").values(1).front(), std::sqrt(0.5), 1e-4);
 }
 
-/// What halving makes of one bright column, from the new texel that holds it outward.
+/// What halving makes of one column, from the new texel that holds it outward. It is negative, as only then do lobes
+/// of both signs survive.
 std::vector<double> impulse_response(const std::string& settings) {
-    const Bytes file = float_file({32, 2}, [](int x, int) { return x == 16 ? 1.0f : 0.0f; });
+    const Bytes file = float_file({32, 2}, [](int x, int) { return x == 16 ? -1.0f : 0.0f; });
     const auto values = compile(file, "format=r16f " + settings).values(1);
-    return {values[4 * 8], values[4 * 7], values[4 * 9], values[4 * 6], values[4 * 10], values[4 * 5]};
+    return {-values[4 * 8], -values[4 * 7], -values[4 * 9], -values[4 * 6], -values[4 * 10], -values[4 * 5]};
 }
 
 /// The same from a filter's formula, at distances of 1/4, 3/4 and so on.
@@ -97,6 +98,12 @@ TEST(Filters, EachAxisHasItsOwnEdge) {
     EXPECT_EQ(corner("wrap_y=mirror"), (Pixel8{30, 0, 0, 255}));
     EXPECT_EQ(corner("wrap_x=border wrap_y=clamp border_color=0,0,1,1"), (Pixel8{0, 0, 32, 255}));
     EXPECT_EQ(corner("wrap_x=clamp wrap_y=border border_color=0,0,1,1"), (Pixel8{0, 0, 32, 255}));
+}
+
+TEST(Filters, ATransparentBorderLeavesAnOpaqueImageOpaque) {
+    const Product product = compile(gradient({8, 8}), "filter=triangle wrap_x=border wrap_y=border");
+    EXPECT_THAT(product.pixels(1), Each(ElementsAre(testing::_, testing::_, testing::_, 255)));
+    EXPECT_THAT(product.metadata().border_color, Each(0));
 }
 
 TEST(Filters, AWrappedImageGivesTheSameMipsWhereverItsSeamIs) {

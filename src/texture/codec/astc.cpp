@@ -21,8 +21,9 @@ namespace {
 /// Some milliseconds of encoding, so that small mips spread over threads too.
 constexpr std::size_t texels_per_strip = 16384;
 
-/// Red, green and blue, adding up to 3 so that alpha counts as much as it does with uniform weights.
-constexpr std::array<float, 3> luminance_weights{0.897F, 1.761F, 0.342F};
+/// Rec. 709's shares of red, green and blue, adding up to 3 so that alpha counts as much as it does with uniform
+/// weights.
+constexpr std::array<float, 3> luminance_weights{0.6378F, 2.1456F, 0.2166F};
 
 constexpr astcenc_swizzle unswizzled{ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A};
 

@@ -104,17 +104,6 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace smelt::texture {
-namespace {
-
-using PlanMaker = bc6h::Plan(Quality);
-
-/// For `SMELT_KERNEL`.
-PlanMaker* choose_kernel(InstructionSet set, const std::array<PlanMaker*, 4>& variants) {
-    PlanMaker* const wanted = variants[static_cast<std::size_t>(set)];
-    return wanted ? wanted : variants.front();
-}
-
-} // namespace
 
 bc6h::Plan bc6h::plan_for(const EncodeOptions& options) {
     return SMELT_KERNEL(options.instruction_set, hdr::make_plan)(options.quality);

@@ -33,10 +33,7 @@ HWY_AFTER_NAMESPACE();
 namespace smelt::texture {
 
 const EtcKernels& etc_kernels(InstructionSet set) {
-    const std::array<const EtcKernels*, 4> variants{&HWY_STATIC_DISPATCH(etc::kernels), HWY_CHOOSE_SSE4(etc::kernels),
-                                                    HWY_CHOOSE_AVX2(etc::kernels), HWY_CHOOSE_AVX3(etc::kernels)};
-    const EtcKernels* wanted = variants[static_cast<std::size_t>(set)];
-    return wanted ? *wanted : *variants.front();
+    return *SMELT_KERNEL(set, etc::kernels);
 }
 
 } // namespace smelt::texture

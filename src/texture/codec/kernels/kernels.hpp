@@ -51,16 +51,4 @@ Plan bc5_plan(const EncodeOptions& options);
 Plan bc5s_plan(const EncodeOptions& options);
 Plan bc7_plan(const EncodeOptions& options);
 
-/// The one of `variants`, which are in the order of `InstructionSet`, to run. Highway leaves out targets that the
-/// baseline already includes.
-inline Kernel* choose_kernel(InstructionSet set, const std::array<Kernel*, 4>& variants) {
-    Kernel* const wanted = variants[static_cast<std::size_t>(set)];
-    return wanted ? wanted : variants.front();
-}
-
-/// The kernel `name` as compiled for an instruction set.
-#define SMELT_KERNEL(set, name)                                                                                        \
-    choose_kernel(set,                                                                                                 \
-                  {&HWY_STATIC_DISPATCH(name), HWY_CHOOSE_SSE4(name), HWY_CHOOSE_AVX2(name), HWY_CHOOSE_AVX3(name)})
-
 } // namespace smelt::texture

@@ -176,10 +176,7 @@ namespace smelt::texture::rdo {
 
 Kernels kernels_for(InstructionSet set, int channels) {
     // A block's texels fill an AVX2 vector, so AVX-512 has nothing to add.
-    const std::array<Kernels (*)(int), 4> variants{nullptr, HWY_CHOOSE_SSE4(kernels), HWY_CHOOSE_AVX2(kernels),
-                                                   HWY_CHOOSE_AVX2(kernels)};
-    const auto wanted = variants[static_cast<std::size_t>(set)];
-    return wanted ? wanted(channels) : HWY_STATIC_DISPATCH(kernels)(channels);
+    return SMELT_KERNEL(std::min(set, InstructionSet::Avx2), kernels)(channels);
 }
 
 } // namespace smelt::texture::rdo
