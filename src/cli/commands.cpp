@@ -5,7 +5,7 @@
 #include "compilers/built_in.hpp"
 #include "engine/worker.hpp"
 #include "os/folders.hpp"
-#include "os/process.hpp"
+#include "os/memory.hpp"
 
 #include <algorithm>
 #include <cstdio>

@@ -5,6 +5,7 @@
 #include "compilers/built_in.hpp"
 #include "engine/worker_executor.hpp"
 #include "os/folders.hpp"
+#include "os/memory.hpp"
 #include "os/process.hpp"
 #include "project/instructions.hpp"
 

@@ -5,6 +5,7 @@
 #include "engine/executor.hpp"
 #include "engine/worker_protocol.hpp"
 #include "os/channel.hpp"
+#include "os/memory.hpp"
 #include "os/process.hpp"
 
 #include <cstdlib>

@@ -2,6 +2,7 @@
 
 #include "base/byte_io.hpp"
 #include "os/interrupt.hpp"
+#include "os/memory.hpp"
 
 #include <poll.h>
 #include <sys/socket.h>
@@ -25,7 +26,7 @@ void Channel::send(ByteView message) {
 Bytes Channel::receive() {
     std::array<std::uint8_t, 8> size{};
     receive_exactly(size);
-    Bytes message(std::bit_cast<std::uint64_t>(size));
+    Bytes message = make_buffer(std::bit_cast<std::uint64_t>(size));
     receive_exactly(message);
     return message;
 }

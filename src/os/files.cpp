@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/paths.hpp"
 #include "os/folders.hpp"
+#include "os/memory.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -82,7 +83,7 @@ std::optional<InputFile> InputFile::if_present(const std::string& path) {
 }
 
 Bytes InputFile::read_at(std::uint64_t offset, std::size_t size) const {
-    Bytes bytes(std::min<std::uint64_t>(size, size_ - std::min(size_, offset)));
+    Bytes bytes = make_buffer(std::min<std::uint64_t>(size, size_ - std::min(size_, offset)));
     for (std::size_t done = 0; done < bytes.size();) {
         const auto count = pread(descriptor_.number(), &bytes[done], bytes.size() - done, offset + done);
         if (count < 0) throw_system_error("read", path_);

@@ -4,17 +4,14 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <malloc.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstring>
-#include <fstream>
 
 namespace smelt::os {
 namespace {
@@ -79,25 +76,6 @@ std::string own_executable() {
 
 void set_process_name(const char* name) {
     prctl(PR_SET_NAME, name);
-}
-
-std::uint64_t physical_memory() {
-    const std::uint64_t installed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-    std::uint64_t granted = 0;
-    return std::ifstream("/sys/fs/cgroup/memory.max") >> granted ? std::min(installed, granted) : installed;
-}
-
-void limit_own_memory(std::uint64_t bytes) {
-    rlimit limit{};
-    getrlimit(RLIMIT_DATA, &limit);
-    limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, bytes);
-    setrlimit(RLIMIT_DATA, &limit);
-}
-
-void reuse_freed_memory() {
-    constexpr int largest_kept_block = 32 << 20;
-    mallopt(M_MMAP_THRESHOLD, largest_kept_block);
-    mallopt(M_TRIM_THRESHOLD, 2 * largest_kept_block);
 }
 
 std::optional<std::string> environment_variable(const char* name) {

@@ -2,7 +2,6 @@
 
 #include "os/descriptor.hpp"
 
-#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
@@ -36,16 +35,6 @@ std::string own_executable();
 
 /// What process listings call this process.
 void set_process_name(const char* name);
-
-/// The bytes of memory that this machine, or its container, has.
-std::uint64_t physical_memory();
-
-/// Makes allocation fail beyond that many bytes.
-void limit_own_memory(std::uint64_t bytes);
-
-/// Has the allocator keep freed images for the next asset. Getting fresh pages from the kernel for each one costs as
-/// much as encoding it to BC1.
-void reuse_freed_memory();
 
 /// Nothing if it is unset or empty.
 std::optional<std::string> environment_variable(const char* name);

@@ -8,4 +8,4 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 smelt_library(texture FOLDERS container cube filter process read
               PUBLIC smelt_codec
-              PRIVATE JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::deflate PkgConfig::exr PkgConfig::webp PkgConfig::zstd)
+              PRIVATE smelt_os JPEG::JPEG PNG::PNG TIFF::TIFF PkgConfig::deflate PkgConfig::exr PkgConfig::webp PkgConfig::zstd)

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "os/memory.hpp"
 
 #include <fmt/core.h>
 
@@ -20,7 +21,9 @@ Extent checked_extent(std::int64_t width, std::int64_t height) {
 
 Image::Image(Extent extent, Depth depth, std::size_t spare_bytes)
     : extent_(extent), depth_(depth),
-      pixels_(std::make_unique_for_overwrite<std::uint8_t[]>(extent.area() * bytes_per_pixel(depth) + spare_bytes)) {}
+      pixels_(std::make_unique_for_overwrite<std::uint8_t[]>(extent.area() * bytes_per_pixel(depth) + spare_bytes)) {
+    os::prefer_large_pages(bytes());
+}
 
 Image convert_depth(PixelView pixels, Depth depth) {
     Image converted(extent_of(pixels), depth);

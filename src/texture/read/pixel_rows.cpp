@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
+#include <cstring>
+#include <utility>
 
 namespace smelt::texture {
 
@@ -27,11 +29,16 @@ int BitFields::channel_bits() const {
 void BitFields::unpack(ByteView in, std::span<Pixel8> out) const {
     assert(in.size() >= out.size() * bytes);
     const std::uint8_t* next = in.data();
-    if (*this == bgra(3) || *this == bgra(4)) {
-        const std::size_t step = bytes;
+    if (*this == bgra(4)) {
         for (Pixel8& pixel : out) {
-            pixel = {next[2], next[1], next[0], step == 4 ? next[3] : opaque_black[3]};
-            next += step;
+            std::uint32_t word = 0;
+            std::memcpy(&word, std::exchange(next, next + sizeof word), sizeof word);
+            pixel = std::bit_cast<Pixel8>(std::rotr(__builtin_bswap32(word), 8));
+        }
+    } else if (*this == bgra(3)) {
+        for (Pixel8& pixel : out) {
+            pixel = {next[2], next[1], next[0], opaque_black[3]};
+            next += 3;
         }
     } else {
         for (std::size_t x = 0; x < out.size(); ++x) {

@@ -141,11 +141,18 @@ SourceImage read_tga(ByteView file) {
 
     const std::size_t pixel_bytes = whole_bytes(header.pixel_bits);
     const std::size_t row_bytes = pixel_bytes * image.width();
-    RunLengthRows runs(reader, pixel_bytes);
-    for (int y = 0; y < image.height(); ++y) {
-        const ByteView row = header.run_length_coded() ? runs.take(row_bytes) : reader.take(row_bytes);
+    const auto put_row = [&](int y, ByteView row) {
         const auto out = pixels_of_row(image, header.top_down() ? y : image.height() - 1 - y);
         palette.empty() ? fields.unpack(row, out) : look_up(row, header.pixel_bits, palette, out);
+    };
+    if (header.run_length_coded()) {
+        RunLengthRows runs(reader, pixel_bytes);
+        for (int y = 0; y < image.height(); ++y) put_row(y, runs.take(row_bytes));
+    } else {
+        const ByteView rows = reader.take(row_bytes * image.height());
+        for_each_band(image.extent(), [&](int begin, int end) {
+            for (int y = begin; y < end; ++y) put_row(y, rows.subspan(y * row_bytes, row_bytes));
+        });
     }
     if (fields.masks[3]) settle_alpha(image, header, declared_attributes(file));
     return {apply_orientation(std::move(image), header.right_to_left() ? mirrored : upright), fields.channel_bits()};
