@@ -122,6 +122,7 @@ def write_tiled_tga(smelt: Path, image: Path, side: int, path: Path) -> None:
     about = json.loads(run(smelt, "dump", "--json", tile))
     pitch, height = 4 * about["width"], about["height"]
     texels = tile.read_bytes()[-pitch * height:]
+    tile.unlink()
     with path.open("wb") as file:
         file.write(struct.pack("<2xB9xHHBB", 2, side, side, 32, 0x28))
         for y in range(side):
@@ -129,25 +130,55 @@ def write_tiled_tga(smelt: Path, image: Path, side: int, path: Path) -> None:
             file.write((texels[start:start + pitch] * (4 * side // pitch + 1))[:4 * side])
 
 
-def cores(smelt: Path, folder: Path) -> list[Row]:
+def make_big_project(smelt: Path, folder: Path, side: int) -> bool:
     images = corpus_images()
-    if not images:
+    if images:
+        (folder / "smelt.toml").write_text("")
+        write_tiled_tga(smelt, images[0], side, folder / "content/big.tga")
+    return bool(images)
+
+
+def cores(smelt: Path, folder: Path) -> list[Row]:
+    if not make_big_project(smelt, folder, 4096):
         return []
-    (folder / "smelt.toml").write_text('[[rule]]\nmatch = "*.tga"\nquality = "best"\n'
-                                       '[[rule]]\nmatch = "*"\nignore = true\n')
-    write_tiled_tga(smelt, images[0], 4096, folder / "content/big.tga")
 
     def on(jobs: int) -> Callable[[], object]:
-        return lambda: run(smelt, "-C", folder, "build", "--force", "--quiet", f"-j{jobs}")
+        return lambda: run(smelt, "-C", folder, "build", "--force", "--quiet", "--set", "quality=best", f"-j{jobs}")
 
-    times = best_times(on(2), on(1), rounds=3)
+    times = best_times(on(2), on(1), rounds=7)
     return [race("A 4096x4096 TGA to BC7 best, two cores against one", times, floor=1 / 1.7, goal=1 / 1.7)]
+
+
+def resident_bytes(process: str) -> int:
+    """Of a process and its children, now."""
+    try:
+        pages = int(Path(f"/proc/{process}/statm").read_text().split()[1])
+        children = " ".join(path.read_text() for path in Path(f"/proc/{process}/task").glob("*/children")).split()
+    except OSError:
+        return 0
+    return pages * os.sysconf("SC_PAGESIZE") + sum(map(resident_bytes, children))
+
+
+def memory(smelt: Path, folder: Path) -> list[Row]:
+    if not make_big_project(smelt, folder, 8192):
+        return []
+    rows = []
+    for name in ("bc7", "rgba8"):
+        peak = 0
+        with subprocess.Popen([smelt, "-C", folder, "build", "--force", "--quiet", "--set", f"format={name}"]) as build:
+            while build.poll() is None:
+                peak = max(peak, resident_bytes(str(build.pid)))
+                time.sleep(0.002)
+        if build.returncode != 0:
+            sys.exit("the build failed")
+        rows.append(Row(f"An 8192x8192 TGA to {name}", "peak GB of all processes", peak / 1e9, floor=1, goal=1))
+    return rows
 
 
 def main() -> int:
     smelt = Path(sys.argv[1]).resolve()
     os.environ.pop("SMELT_CACHE_DIR", None)
-    benchmarks = {"unchanged": unchanged, "cold": cold, "cores": cores}
+    benchmarks = {"unchanged": unchanged, "cold": cold, "cores": cores, "memory": memory}
     missed = False
     for name in sys.argv[2:] or benchmarks:
         folder = smelt.parent.parent / "bench-projects" / name
