@@ -1,17 +1,15 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # smelt_test(NAME LIBRARIES...) makes the executable NAME_tests from the current folder's sources.
 function(smelt_test name)
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     add_executable(${name}_tests ${sources})
-    target_link_libraries(${name}_tests PRIVATE ${ARGN} test_support GTest::gmock_main rapidcheck)
+    target_link_libraries(${name}_tests PRIVATE ${ARGN} test_support GTest::gmock_main)
     # Tests spend their time in the code under test, and compile twice as fast unoptimised.
     target_compile_options(${name}_tests PRIVATE -O0)
     set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-    # Property tests are seeded, so a failure repeats.
-    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
 foreach(folder support base os codec texture engine project cli)

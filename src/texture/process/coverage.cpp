@@ -12,7 +12,8 @@ namespace {
 constexpr int highest_rank = 4095;
 
 int rank_of(float alpha) {
-    return alpha > 0 ? std::clamp((from_unit<std::uint16_t>(alpha) * highest_rank + 32767) / 65535, 1, highest_rank) : 0;
+    return alpha > 0 ? std::clamp((from_unit<std::uint16_t>(alpha) * highest_rank + 32767) / 65535, 1, highest_rank)
+                     : 0;
 }
 
 /// Texels above `rank` pass, and `passing` of the `tied` ones at it.
@@ -77,7 +78,9 @@ double coverage(PixelView pixels, float threshold) {
 }
 
 void set_coverage(Image& image, double share, float threshold) {
-    const auto count = [&](double of_all) { return static_cast<std::size_t>(std::llround(of_all * image.extent().area())); };
+    const auto count = [&](double of_all) {
+        return static_cast<std::size_t>(std::llround(of_all * image.extent().area()));
+    };
     if (count(coverage(image.view(), threshold)) == count(share)) return;
     with_channel_type(image.depth(), [&]<typename Channel>(Channel) {
         const std::span channels(image.row<Channel>(0), 4 * image.extent().area());
