@@ -8,9 +8,9 @@
 #include "encoders_yardstick.hpp"
 #include "support/files.hpp"
 #include "support/mesa.hpp"
+#include "support/psnr.hpp"
 #include "texture/codec/encode.hpp"
 #include "texture/codec/half.hpp"
-#include "texture/codec/psnr.hpp"
 #include "texture/read/read.hpp"
 
 #include <fmt/format.h>
@@ -174,8 +174,7 @@ public:
         for (const Run& run : runs_) {
             const Bytes decoded = test::mesa_decode(run.blocks, format_, run.image.width, run.image.height);
             const ByteView source(run.image.data, decoded.size());
-            sum +=
-                run.image.depth == Depth::F32 ? half_psnr(source, decoded) : texture::psnr(source, decoded, channels_);
+            sum += run.image.depth == Depth::F32 ? half_psnr(source, decoded) : test::psnr(source, decoded, channels_);
         }
         return sum / static_cast<double>(runs_.size());
     }

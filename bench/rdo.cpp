@@ -8,8 +8,8 @@
 #include "encoders_yardstick.hpp"
 #include "support/files.hpp"
 #include "support/mesa.hpp"
+#include "support/psnr.hpp"
 #include "texture/codec/encode.hpp"
-#include "texture/codec/psnr.hpp"
 #include "texture/read/read.hpp"
 
 #include <fmt/format.h>
@@ -65,7 +65,7 @@ Outcome encode_and_pack(PixelView pixels, Format format, double rdo) {
     const std::size_t size = ZSTD_compress(packed.data(), packed.size(), blocks.data(), blocks.size(), zstd_level);
     if (ZSTD_isError(size)) throw std::runtime_error(ZSTD_getErrorName(size));
     const Bytes decoded = test::mesa_decode(blocks, format, pixels.width, pixels.height);
-    return {static_cast<double>(size), texture::psnr({pixels.data, decoded.size()}, decoded, 3), seconds};
+    return {static_cast<double>(size), test::psnr({pixels.data, decoded.size()}, decoded, 3), seconds};
 }
 
 /// Prints the row, and says whether it is as good as the peer's.

@@ -77,7 +77,6 @@ public:
     explicit Deserializer(ByteView bytes) : reader_(bytes) {}
 
     void operator()(auto&... values) { (get(values), ...); }
-    bool at_end() const { return reader_.remaining() == 0; }
 
 private:
     std::uint64_t get_size(std::uint64_t limit) {

@@ -1,8 +1,8 @@
 #include "base/parallel.hpp"
 #include "pictures.hpp"
 #include "support/mesa.hpp"
+#include "support/psnr.hpp"
 #include "texture/codec/decode.hpp"
-#include "texture/codec/psnr.hpp"
 
 #include <gtest/gtest.h>
 
@@ -53,7 +53,7 @@ TEST_P(Astc, EverySmallSizeKeepsARampInPlace) {
                 const int grey = 6 * x + 12 * y;
                 return Rgba{grey, grey, grey, 255};
             });
-            EXPECT_GE(texture::psnr(picture.pixels, round_trip(picture, GetParam()), 3), 29) << width << 'x' << height;
+            EXPECT_GE(test::psnr(picture.pixels, round_trip(picture, GetParam()), 3), 29) << width << 'x' << height;
         }
     }
 }
@@ -64,7 +64,7 @@ TEST(AstcEncode, ThreadCountDoesNotChangeTheBytes) {
     const Bytes alone = encoded(picture, Format::Astc6x5, {Quality::Fast});
     limit.set(4);
     EXPECT_TRUE(encoded(picture, Format::Astc6x5, {Quality::Fast}) == alone);
-    EXPECT_GE(texture::psnr(picture.pixels, mesa_decode(alone, Format::Astc6x5, 203, 250), 4), 33);
+    EXPECT_GE(test::psnr(picture.pixels, mesa_decode(alone, Format::Astc6x5, 203, 250), 4), 33);
 }
 
 TEST(AstcEncode, EarlierImagesLeaveNoTrace) {
@@ -79,7 +79,7 @@ TEST(AstcEncode, EachQualityBeatsTheOneBefore) {
     const Picture picture = artwork(48, 48);
     double before = 37;
     for (const Quality quality : {Quality::Fast, Quality::Normal, Quality::Best}) {
-        const double psnr = texture::psnr(picture.pixels, through_mesa(picture, Format::Astc4x4, {quality}), 4);
+        const double psnr = test::psnr(picture.pixels, through_mesa(picture, Format::Astc4x4, {quality}), 4);
         EXPECT_GT(psnr, before);
         before = psnr;
     }
@@ -89,7 +89,7 @@ TEST(AstcEncode, LuminanceWeightsFavourGreenOverBlue) {
     const Picture picture = made_opaque(noise(32, 32));
     const Bytes uniform = through_mesa(picture, Format::Astc4x4);
     const Bytes weighted = through_mesa(picture, Format::Astc4x4, {.weights = texture::Weights::Luminance});
-    EXPECT_GT(texture::psnr(picture.pixels, weighted, 2), texture::psnr(picture.pixels, uniform, 2) + 1);
+    EXPECT_GT(test::psnr(picture.pixels, weighted, 2), test::psnr(picture.pixels, uniform, 2) + 1);
 }
 
 } // namespace

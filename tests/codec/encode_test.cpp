@@ -1,8 +1,8 @@
 #include "base/parallel.hpp"
 #include "pictures.hpp"
 #include "support/mesa.hpp"
+#include "support/psnr.hpp"
 #include "texture/codec/decode.hpp"
-#include "texture/codec/psnr.hpp"
 
 #include <gtest/gtest.h>
 
@@ -21,7 +21,7 @@ int channels_of(Format format) {
 
 double psnr_of(const Picture& picture, Format format, Quality quality) {
     const Bytes decoded = mesa_decode(encoded(picture, format, {quality}), format, picture.width, picture.height);
-    return texture::psnr(picture.pixels, decoded, channels_of(format));
+    return test::psnr(picture.pixels, decoded, channels_of(format));
 }
 
 std::vector<texture::EncodeOptions> every_quality_and_weighting() {
@@ -130,8 +130,8 @@ TEST_P(Encode, BestIsNoWorseThanNormalInAnyBlock) {
         const Bytes best = round_trip(column, GetParam(), Quality::Best);
         for (std::size_t start = 0; start < normal.size(); start += 64) {
             const auto deviation = [&](const Bytes& decoded) {
-                const double psnr = texture::psnr(ByteView(column.pixels).subspan(start, 64),
-                                                  ByteView(decoded).subspan(start, 64), channels_of(GetParam()));
+                const double psnr = test::psnr(ByteView(column.pixels).subspan(start, 64),
+                                               ByteView(decoded).subspan(start, 64), channels_of(GetParam()));
                 return 255 * std::pow(10, -psnr / 20);
             };
             ASSERT_LE(deviation(best), deviation(normal) + slack) << "block " << start / 64;

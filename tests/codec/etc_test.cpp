@@ -1,8 +1,8 @@
 #include "base/parallel.hpp"
 #include "pictures.hpp"
 #include "support/mesa.hpp"
+#include "support/psnr.hpp"
 #include "texture/codec/decode.hpp"
-#include "texture/codec/psnr.hpp"
 
 #include <gtest/gtest.h>
 
@@ -124,7 +124,7 @@ TEST_P(Etc, EachQualityBeatsTheOneBeforeAndItsBound) {
         double before = bounds.at(GetParam())[i];
         for (const Quality quality : all_qualities) {
             const Bytes decoded = through_mesa(pictures[i], GetParam(), {quality});
-            const double psnr = texture::psnr(pictures[i].pixels, decoded, channels_of(GetParam()));
+            const double psnr = test::psnr(pictures[i].pixels, decoded, channels_of(GetParam()));
             EXPECT_GT(psnr, before) << "picture " << i << ", quality " << static_cast<int>(quality);
             before = psnr;
         }

@@ -1,8 +1,8 @@
 #include "base/parallel.hpp"
 #include "pictures.hpp"
 #include "support/mesa.hpp"
+#include "support/psnr.hpp"
 #include "texture/codec/decode.hpp"
-#include "texture/codec/psnr.hpp"
 #include "texture/codec/rdo/block.hpp"
 
 #include <gtest/gtest.h>

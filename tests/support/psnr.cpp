@@ -1,10 +1,10 @@
-#include "texture/codec/psnr.hpp"
+#include "support/psnr.hpp"
 
 #include <cassert>
 #include <cmath>
 #include <limits>
 
-namespace smelt::texture {
+namespace smelt::test {
 
 double psnr(ByteView a, ByteView b, int channels) {
     assert(a.size() == b.size());
@@ -20,4 +20,4 @@ double psnr(ByteView a, ByteView b, int channels) {
     return 10 * std::log10(255.0 * 255.0 * static_cast<double>(samples) / static_cast<double>(squares));
 }
 
-} // namespace smelt::texture
+} // namespace smelt::test
