@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Smelt VERSION 0.1.0 DESCRIPTION "A game asset pipeline" LANGUAGES CXX)
+project(Smelt VERSION 0.1.0 DESCRIPTION "A game asset pipeline" LANGUAGES C CXX)
 
 option(SMELT_WERROR "Treat compiler warnings as errors" OFF)
 option(SMELT_DEVELOPER "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -8,7 +8,7 @@ include(cmake/toolchain.cmake)
 include(cmake/targets.cmake)
 
 # Each folder uses only those before it.
-foreach(folder base os texture/codec texture engine compilers project cli)
+foreach(folder base os texture/codec texture audio shader engine compilers script project cli)
     add_subdirectory(src/${folder})
 endforeach()
 

@@ -49,7 +49,11 @@ private:
     template <typename T>
     void put(const std::vector<T>& list) {
         put_size(list.size());
-        for (const T& item : list) put(item);
+        if constexpr (std::is_arithmetic_v<T>) {
+            append(bytes, {reinterpret_cast<const std::uint8_t*>(list.data()), list.size() * sizeof(T)});
+        } else {
+            for (const T& item : list) put(item);
+        }
     }
 
     template <typename Key, typename T, typename Order>
@@ -110,7 +114,11 @@ private:
     template <typename T>
     void get(std::vector<T>& list) {
         list.resize(get_size(reader_.remaining()));
-        for (T& item : list) get(item);
+        if constexpr (std::is_arithmetic_v<T>) {
+            std::ranges::copy(reader_.take(list.size() * sizeof(T)), reinterpret_cast<std::uint8_t*>(list.data()));
+        } else {
+            for (T& item : list) get(item);
+        }
     }
 
     template <typename Key, typename T, typename Order>

@@ -59,6 +59,11 @@ std::string fold_case(std::string_view text) {
     return is_ascii(text) ? folded : map_unicode(text, UTF8PROC_CASEFOLD).value_or(folded);
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view mark = "\xef\xbb\xbf";
+    return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 std::string_view trim(std::string_view text, std::string_view characters) {
     const auto first = text.find_first_not_of(characters);
     return first == text.npos ? "" : text.substr(first, text.find_last_not_of(characters) - first + 1);

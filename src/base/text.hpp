@@ -19,6 +19,9 @@ std::string compose(std::string_view text);
 /// A key under which texts that differ only in letter case or Unicode form are equal.
 std::string fold_case(std::string_view text);
 
+/// Without the UTF-8 byte order mark that Windows editors put first.
+std::string_view without_byte_order_mark(std::string_view text);
+
 std::string_view trim(std::string_view text, std::string_view characters = " \t");
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);

@@ -65,7 +65,7 @@ int run_convert(Invocation& invocation) {
         std::vector<Bytes> inputs;
         inputs.push_back(input.read_all());
         const engine::Outcome outcome =
-            engine::Context::run(engine::compiler_for(config.compilers, action.type), action, std::move(inputs),
+            engine::Context::run(engine::compiler_for(config.compilers, action.type).compile, action, std::move(inputs),
                                  std::bind_front(supply, arguments.input));
         report.diagnostics = outcome.result.warnings;
         const Bytes& product = outcome.blobs.at(outcome.result.products.at(0).digest);

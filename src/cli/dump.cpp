@@ -2,6 +2,8 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
+#include "compilers/shader.hpp"
+#include "compilers/sound.hpp"
 #include "compilers/texture_dump.hpp"
 #include "os/files.hpp"
 #include "project/toml.hpp"
@@ -25,7 +27,9 @@ Json describe(const std::string& path, ByteView bytes) {
     if (extension == ".toml" || extension == ".asset") {
         return {{"kind", "settings"}, {"keys", to_json(project::read_toml("", path))}};
     }
+    if (auto shader = compilers::describe_shader(bytes)) return std::move(*shader);
     if (auto texture = compilers::describe_texture(bytes)) return std::move(*texture);
+    if (auto sound = compilers::describe_sound(bytes)) return std::move(*sound);
     throw Error("this is no kind of file that Smelt reads or writes");
 }
 

@@ -1,6 +1,8 @@
 #include "compilers/built_in.hpp"
 
 #include "compilers/copy.hpp"
+#include "compilers/shader.hpp"
+#include "compilers/sound.hpp"
 #include "compilers/texture.hpp"
 
 #include <array>
@@ -8,7 +10,7 @@
 namespace smelt::compilers {
 
 engine::Compilers built_in() {
-    static const std::array all{texture_compiler(), copy_compiler()};
+    static const std::array all{texture_compiler(), shader_compiler(), sound_compiler(), copy_compiler()};
     return all;
 }
 

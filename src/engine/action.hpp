@@ -17,15 +17,18 @@ struct Action {
     Settings settings;
     /// The source's digest, or those of the blobs that a parent passed on.
     std::vector<Digest> inputs;
+    /// What a script's rule worked out for this asset alone.
+    std::string arguments;
 
-    static auto fields(auto& self, auto& visit) { return visit(self.type, self.settings, self.inputs); }
+    static auto fields(auto& self, auto& visit) { return visit(self.type, self.settings, self.inputs, self.arguments); }
 };
 
 /// Something that a compiler asks for as it runs, in the words that it used.
 struct Request {
-    enum class Kind { File, Embed, OwnName };
+    enum class Kind { File, Embed, OwnName, Program, Question };
 
     Kind kind = Kind::File;
+    /// For a question, "topic:subject".
     std::string name;
 
     auto operator<=>(const Request&) const = default;
@@ -50,6 +53,12 @@ struct Emitted {
 
     static auto fields(auto& self, auto& visit) { return visit(self.name, self.digest); }
 };
+
+/// Real assets derive two or three levels; this stops a compiler that derives itself for ever.
+inline void refuse_deep_derivation(int depth) {
+    constexpr int deepest = 32;
+    if (depth > deepest) throw Error("actions derive from each other more than " + std::to_string(deepest) + " deep");
+}
 
 struct Derived {
     NamePattern name;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/digest.hpp"
+#include "base/error.hpp"
 #include "engine/compiler.hpp"
 
 #include <mutex>
@@ -30,9 +31,19 @@ struct Asset {
     Recipes recipes;
     /// What products are named after, where that isn't `name`.
     std::string product_name;
+    /// Reach its action as they are.
+    std::string arguments;
+    /// Why it can't be built, where that is known from the start. The place is from the root.
+    std::shared_ptr<const Diagnostic> problem;
+    /// Built only while it is named, or something that is built asks for it.
+    bool on_demand = false;
 
     const std::string& base_name() const { return product_name.empty() ? name : product_name; }
 };
+
+/// Answers one topic of an asset's questions, from any thread. An Error that it throws is the answer.
+using Answerer = std::function<std::string(const Asset&, std::size_t platform, std::string_view subject)>;
+using Answerers = std::map<std::string, Answerer, std::less<>>;
 
 /// Every asset that exists, whether or not it is to be built.
 struct Catalog {

@@ -5,6 +5,7 @@
 #include "engine/name_pattern.hpp"
 
 #include <functional>
+#include <optional>
 #include <span>
 
 namespace smelt::engine {
@@ -15,6 +16,15 @@ class Context;
 struct Cost {
     double seconds = 0;
     std::uint64_t memory = 0;
+};
+
+/// How a worker comes by a compiler that isn't built in. No key covers it: the version and the settings must.
+struct Definition {
+    /// Which loader understands the bytes: "script" or "plugin".
+    std::string loader;
+    std::string bytes;
+
+    static auto fields(auto& self, auto& visit) { return visit(self.loader, self.bytes); }
 };
 
 /// Turns one asset into products.
@@ -28,6 +38,9 @@ struct Compiler {
     /// Runs in a worker process. Must be a pure function of what it gets from the context. Throws Error to fail.
     std::function<void(Context&)> compile;
 
+    /// In place of `compile`, for a compiler whose code only a worker may load.
+    std::optional<Definition> definition;
+
     /// Optional: the products that these settings always give. Knowing them without a run finds clashes with assets
     /// that were never built, and lets a dry run list them.
     std::function<std::vector<NamePattern>(const Settings&)> declare_products;
@@ -40,6 +53,9 @@ struct Compiler {
 };
 
 using Compilers = std::span<const Compiler>;
+
+/// Gives a worker the `compile` of a compiler that has a definition. Throws Error if it can't be loaded.
+using Loader = std::function<std::function<void(Context&)>(const Definition&)>;
 
 /// Null if there is none of that type.
 const Compiler* find_compiler(Compilers compilers, std::string_view type);

@@ -1,15 +1,15 @@
 #include "engine/context.hpp"
 
-#include "engine/compiler.hpp"
+#include "engine/questions.hpp"
 
 #include <utility>
 
 namespace smelt::engine {
 
-Outcome Context::run(const Compiler& compiler, const Action& action, std::vector<Bytes> inputs,
-                     const Supplier& supplier, BatchMemory* batch) {
-    Context context(action, std::move(inputs), supplier, batch);
-    compiler.compile(context);
+Outcome Context::run(const std::function<void(Context&)>& compile, const Action& action, std::vector<Bytes> inputs,
+                     const Supplier& supplier, Conditions conditions) {
+    Context context(action, std::move(inputs), supplier, conditions);
+    compile(context);
     return std::move(context.outcome_);
 }
 
@@ -22,15 +22,27 @@ Bytes Context::take_source() {
 }
 
 std::optional<ByteView> Context::read(std::string path) {
-    return ask({Request::Kind::File, std::move(path)});
+    return request({Request::Kind::File, std::move(path)});
+}
+
+bool Context::depend_on_program(std::string name) {
+    return request({Request::Kind::Program, std::move(name)}).has_value();
+}
+
+std::string Context::ask(std::string_view topic, std::string_view subject) {
+    return read_answer(request(make_question(topic, subject)).value());
+}
+
+std::chrono::steady_clock::time_point Context::deadline() const {
+    return start_ + std::chrono::duration_cast<std::chrono::steady_clock::duration>(conditions_.time_limit);
 }
 
 ByteView Context::embed(std::string asset) {
-    return ask({Request::Kind::Embed, std::move(asset)}).value();
+    return request({Request::Kind::Embed, std::move(asset)}).value();
 }
 
 std::string_view Context::name() {
-    return as_text(ask({Request::Kind::OwnName}).value());
+    return as_text(request({Request::Kind::OwnName}).value());
 }
 
 void Context::emit(NamePattern name, Bytes bytes) {
@@ -55,7 +67,7 @@ void Context::note(std::string text) {
     outcome_.result.notes.push_back(std::move(text));
 }
 
-const std::optional<Bytes>& Context::ask(Request request) {
+const std::optional<Bytes>& Context::request(Request request) {
     // Asking twice gives the same bytes, whatever happens to the file in between.
     if (const auto found = answers_.find(request); found != answers_.end()) return found->second;
     auto answer = supplier_(request);

@@ -3,23 +3,29 @@
 #include "engine/action.hpp"
 
 #include <any>
+#include <chrono>
 
 namespace smelt::engine {
-
-struct Compiler;
 
 /// What the actions of one batch (one source, for several platforms) leave in memory for each other.
 using BatchMemory = std::map<std::string, std::any>;
 
+/// The conditions of a run, none of which may shape its products.
+struct Conditions {
+    /// Null for an action that runs alone.
+    BatchMemory* batch = nullptr;
+    std::chrono::duration<double> time_limit = std::chrono::hours(1);
+};
+
 /// All that a compiler sees of the world. The engine records every use, which is how it knows what to rebuild.
 class Context {
 public:
-    /// Runs one action in this process. `inputs` are the bytes behind `action.inputs`, and `batch` is null for an
-    /// action that runs alone.
-    static Outcome run(const Compiler& compiler, const Action& action, std::vector<Bytes> inputs,
-                       const Supplier& supplier, BatchMemory* batch = nullptr);
+    /// Runs one action in this process. `inputs` are the bytes behind `action.inputs`.
+    static Outcome run(const std::function<void(Context&)>& compile, const Action& action, std::vector<Bytes> inputs,
+                       const Supplier& supplier, Conditions conditions = {});
 
     const Settings& settings() const { return action_.settings; }
+    const std::string& arguments() const { return action_.arguments; }
 
     /// The source's bytes; in a derived action, the first blob that its parent passed on.
     ByteView source() const;
@@ -30,8 +36,19 @@ public:
     /// Every blob that the parent passed on.
     std::span<const Bytes> inputs() const { return inputs_; }
 
-    /// A file, relative to the source's folder, in any letter case. That it is absent is recorded too.
+    /// A file, in any letter case: relative to the source's folder or, after "//", to the project's root. That it is
+    /// absent is recorded too.
     std::optional<ByteView> read(std::string path);
+
+    /// Makes the products depend on the bytes of a program, as `os::find_program` finds it. Returns whether it does.
+    bool depend_on_program(std::string name);
+
+    /// Something that the project knows; `questions.hpp` has the engine's topics. A different answer rebuilds the
+    /// asset. Throws Error if the answer is one.
+    std::string ask(std::string_view topic, std::string_view subject = {});
+
+    /// Passes on the request of an action that runs inside this one.
+    const std::optional<Bytes>& request(Request request);
 
     /// The first product of another asset, which is built but not published. Its changes rebuild this one.
     /// A name that starts with "./" or "../" is relative to this asset's.
@@ -48,7 +65,7 @@ public:
     /// Says that this asset refers to another at run time. That one gets built; its changes don't rebuild this one.
     void require(std::string asset);
 
-    /// Without a file, the place is in the source.
+    /// Here and in an Error, a place's file is named as for `read`. Without one, the place is in the source.
     void warn(std::string message, Place place = {});
 
     /// A line for `smelt explain`, about a choice that the compiler made.
@@ -56,19 +73,23 @@ public:
 
     /// Null unless other actions on these same inputs run in this process just before or after. What is kept here
     /// must be a pure function of the inputs and its key, since an action can't tell what ran before it.
-    BatchMemory* batch_memory() const { return batch_; }
+    BatchMemory* batch_memory() const { return conditions_.batch; }
+
+    /// A compiler that can stop itself by then says more than the engine, which ends the worker a moment later.
+    std::chrono::steady_clock::time_point deadline() const;
+    std::chrono::duration<double> time_limit() const { return conditions_.time_limit; }
 
 private:
-    Context(const Action& action, std::vector<Bytes> inputs, const Supplier& supplier, BatchMemory* batch)
-        : action_(action), inputs_(std::move(inputs)), supplier_(supplier), batch_(batch) {}
+    Context(const Action& action, std::vector<Bytes> inputs, const Supplier& supplier, Conditions conditions)
+        : action_(action), inputs_(std::move(inputs)), supplier_(supplier), conditions_(conditions) {}
 
-    const std::optional<Bytes>& ask(Request request);
     Digest keep(Bytes bytes);
 
     const Action& action_;
     std::vector<Bytes> inputs_;
     const Supplier& supplier_;
-    BatchMemory* batch_;
+    Conditions conditions_;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     std::map<Request, std::optional<Bytes>> answers_;
     Outcome outcome_;
 };

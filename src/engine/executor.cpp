@@ -2,11 +2,12 @@
 
 namespace smelt::engine {
 
-Outcome DirectExecutor::run(const Action& action, std::vector<Bytes> inputs, const Supplier& supplier) {
+Outcome DirectExecutor::run(const Compiler& compiler, const Action& action, std::vector<Bytes> inputs,
+                            const Supplier& supplier) {
     if (batch_ && batch_inputs_ != action.inputs) batch_->clear();
     batch_inputs_ = action.inputs;
-    return Context::run(compiler_for(compilers_, action.type), action, std::move(inputs), supplier,
-                        batch_ ? &*batch_ : nullptr);
+    conditions_.batch = batch_ ? &*batch_ : nullptr;
+    return Context::run(compiler.compile, action, std::move(inputs), supplier, conditions_);
 }
 
 void DirectExecutor::set_batching(bool on) {

@@ -11,7 +11,8 @@ public:
     virtual ~Executor() = default;
 
     /// Throws Error if the action fails, and passes on whatever the supplier throws.
-    virtual Outcome run(const Action& action, std::vector<Bytes> inputs, const Supplier& supplier) = 0;
+    virtual Outcome run(const Compiler& compiler, const Action& action, std::vector<Bytes> inputs,
+                        const Supplier& supplier) = 0;
 
     /// While on, actions with the same inputs share their BatchMemory. Switching off frees it.
     virtual void set_batching(bool on) = 0;
@@ -25,14 +26,16 @@ using ExecutorFactory = std::function<std::unique_ptr<Executor>()>;
 /// Runs actions on the calling thread, with whatever threads its process has.
 class DirectExecutor final : public Executor {
 public:
-    explicit DirectExecutor(Compilers compilers) : compilers_(compilers) {}
-
-    Outcome run(const Action& action, std::vector<Bytes> inputs, const Supplier& supplier) override;
+    Outcome run(const Compiler& compiler, const Action& action, std::vector<Bytes> inputs,
+                const Supplier& supplier) override;
     void set_batching(bool on) override;
     void set_threads(int) override {}
 
+    /// Only tells compilers of it.
+    void set_time_limit(std::chrono::duration<double> limit) { conditions_.time_limit = limit; }
+
 private:
-    Compilers compilers_;
+    Conditions conditions_;
     std::optional<BatchMemory> batch_;
     std::vector<Digest> batch_inputs_;
 };

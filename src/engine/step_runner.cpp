@@ -11,9 +11,6 @@
 namespace smelt::engine {
 namespace {
 
-/// Real assets derive two or three levels; this stops a compiler that derives itself for ever.
-constexpr int deepest_derivation = 32;
-
 std::string referenced_path(const Asset& from, const std::string& path) {
     return normal_path(join_path(folder_of(from.source), path));
 }
@@ -93,8 +90,8 @@ void StepRunner::run(Job& job, Step& step, Executor& executor) const {
         } else if (workspace_.read_only()) {
             step.ran = true;
         } else {
-            DirectExecutor direct(compilers_);
-            compile(job, step, key, std::move(inputs), compiler.runs_in_engine ? direct : executor);
+            DirectExecutor direct;
+            compile(job, step, compiler, key, std::move(inputs), compiler.runs_in_engine ? direct : executor);
         }
         // Children may run much later, and the store has what they need.
         if (step.depth == 0 && !step.result.children.empty()) job.at_hand.clear();
@@ -146,7 +143,8 @@ bool StepRunner::restore(Job& job, Step& step, const Digest& key) const {
     return false;
 }
 
-void StepRunner::compile(Job& job, Step& step, const Digest& key, std::vector<Bytes> inputs, Executor& executor) const {
+void StepRunner::compile(Job& job, Step& step, const Compiler& compiler, const Digest& key, std::vector<Bytes> inputs,
+                         Executor& executor) const {
     if (step.depth > 0) {
         for (const Digest& digest : step.action.inputs) inputs.push_back(blob(job.source, digest));
     }
@@ -158,7 +156,7 @@ void StepRunner::compile(Job& job, Step& step, const Digest& key, std::vector<By
         return bytes;
     };
     const auto start = std::chrono::steady_clock::now();
-    Outcome outcome = executor.run(step.action, std::move(inputs), supplier);
+    Outcome outcome = executor.run(compiler, step.action, std::move(inputs), supplier);
     step.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     step.ran = true;
     step.result = std::move(outcome.result);
@@ -200,9 +198,7 @@ std::optional<Bytes> StepRunner::supply(Job& job, Step& step, const Request& req
 }
 
 void StepRunner::lay_out_children(Step& step) const {
-    if (step.depth == deepest_derivation && !step.result.children.empty()) {
-        throw Error(fmt::format("actions derive from each other more than {} deep", deepest_derivation));
-    }
+    if (!step.result.children.empty()) refuse_deep_derivation(step.depth + 1);
     for (const auto& [name, action] : step.result.children) {
         const Compiler& compiler = compiler_for(compilers_, action.type);
         step.inputs.push_back({Input::Kind::Compiler, compiler.type, version_digest(compiler)});

@@ -30,7 +30,8 @@ public:
 private:
     std::vector<Bytes> read_source(Job& job) const;
     bool restore(Job& job, Step& step, const Digest& key) const;
-    void compile(Job& job, Step& step, const Digest& key, std::vector<Bytes> inputs, Executor& executor) const;
+    void compile(Job& job, Step& step, const Compiler& compiler, const Digest& key, std::vector<Bytes> inputs,
+                 Executor& executor) const;
     std::optional<Digest> look_again(Job& job, Step& step, const Request& request) const;
     std::optional<Bytes> supply(Job& job, Step& step, const Request& request) const;
     void lay_out_children(Step& step) const;

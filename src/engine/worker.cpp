@@ -36,14 +36,17 @@ std::optional<Bytes> ask(os::Channel& engine, const Request& request) {
     return answer == Answer::Found ? std::optional(engine.receive()) : std::nullopt;
 }
 
-void serve(os::Channel& engine, DirectExecutor& executor, const Run& run) {
+void serve(os::Channel& engine, DirectExecutor& executor, Compilers compilers, const Loader& load, const Run& run) {
     std::vector<Bytes> inputs(run.action.inputs.size());
     for (Bytes& input : inputs) input = engine.receive();
     os::limit_own_memory(run.memory_limit);
+    executor.set_time_limit(std::chrono::duration<double>(run.seconds));
 
     Outcome outcome;
     try {
-        outcome = executor.run(run.action, std::move(inputs), [&](const Request& what) { return ask(engine, what); });
+        const Compiler loaded{.compile = run.definition ? load(*run.definition) : nullptr};
+        outcome = executor.run(run.definition ? loaded : compiler_for(compilers, run.action.type), run.action,
+                               std::move(inputs), [&](const Request& what) { return ask(engine, what); });
     } catch (const Abandoned&) {
         return;
     } catch (const std::exception&) {
@@ -58,18 +61,18 @@ void serve(os::Channel& engine, DirectExecutor& executor, const Run& run) {
 
 } // namespace
 
-void serve_as_worker(Compilers compilers) {
+void serve_as_worker(Compilers compilers, const Loader& load) {
     os::set_process_name("smelt-worker");
     ThreadLimit limit(1);
     std::thread(follow_thread_limit, std::ref(limit)).detach();
 
     os::Channel engine(os::inherited_descriptor(action_channel));
-    DirectExecutor executor(compilers);
+    DirectExecutor executor;
     try {
         for (;;) {
             const auto order = deserialize<Order>(engine.receive());
             executor.set_batching(order && order->batched);
-            if (order) serve(engine, executor, *order);
+            if (order) serve(engine, executor, compilers, load, *order);
         }
     } catch (const os::ChannelClosed&) {
         std::_Exit(EXIT_SUCCESS);

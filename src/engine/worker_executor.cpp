@@ -15,6 +15,9 @@ namespace {
 using namespace protocol;
 using Clock = os::Channel::Clock;
 
+/// Lets a compiler that stops itself at the time limit say where it was.
+constexpr std::chrono::milliseconds grace(500);
+
 struct Worker {
     explicit Worker(const std::vector<std::string>& command)
         : Worker(command, os::Channel::make_pair(), os::Channel::make_pair()) {}
@@ -47,12 +50,14 @@ class WorkerExecutor final : public Executor {
 public:
     explicit WorkerExecutor(WorkerOptions options) : options_(std::move(options)) {}
 
-    Outcome run(const Action& action, std::vector<Bytes> inputs, const Supplier& supplier) override {
+    Outcome run(const Compiler& compiler, const Action& action, std::vector<Bytes> inputs,
+                const Supplier& supplier) override {
         if (!worker_ || !worker_->process.is_running()) start_worker();
         os::Channel& channel = worker_->actions;
-        channel.set_deadline(Clock::now() + std::chrono::duration_cast<Clock::duration>(options_.time_limit));
+        channel.set_deadline(Clock::now() + std::chrono::duration_cast<Clock::duration>(options_.time_limit + grace));
         try {
-            channel.send(serialize(Order(Run{action, batching_, options_.memory_limit})));
+            channel.send(serialize(Order(
+                Run{action, compiler.definition, batching_, options_.memory_limit, options_.time_limit.count()})));
             for (Bytes& input : inputs) channel.send(std::exchange(input, {}));
             return converse(channel, supplier);
         } catch (const os::ChannelClosed&) {

@@ -8,6 +8,7 @@
 // A second channel carries the number of threads that the worker may use. When it closes, the worker exits.
 
 #include "engine/action.hpp"
+#include "engine/compiler.hpp"
 
 namespace smelt::engine::protocol {
 
@@ -17,10 +18,14 @@ constexpr int thread_channel = 1;
 
 struct Run {
     Action action;
+    std::optional<Definition> definition;
     bool batched = false;
     std::uint64_t memory_limit = 0;
+    double seconds = 0;
 
-    static auto fields(auto& self, auto& visit) { return visit(self.action, self.batched, self.memory_limit); }
+    static auto fields(auto& self, auto& visit) {
+        return visit(self.action, self.definition, self.batched, self.memory_limit, self.seconds);
+    }
 };
 
 /// Nothing ends the batch.

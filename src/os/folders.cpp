@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "os/process.hpp"
 #include "os/stamp.hpp"
 
 #include <dirent.h>
@@ -100,6 +101,16 @@ std::optional<std::string> find_file(const std::string& root, const std::string&
 
 std::optional<std::string> find_folder(const std::string& root, const std::string& path) {
     return find_spelling(root, path, is_folder);
+}
+
+std::optional<std::string> find_program(const std::string& root, const std::string& name) {
+    if (name.find('/') != name.npos) return find_file(root, name);
+    const std::string folders = environment_variable("PATH").value_or("/usr/bin:/bin");
+    for (const auto folder : split(folders, ':')) {
+        const std::string path = join_path(folder.empty() ? "." : folder, name), full = join_path(root, path);
+        if (stamp_of(full) && access(full.c_str(), X_OK) == 0) return path;
+    }
+    return std::nullopt;
 }
 
 void make_folders(const std::string& path) {

@@ -28,6 +28,9 @@ std::string real_path(const std::string& path);
 std::optional<std::string> find_file(const std::string& root, const std::string& path);
 std::optional<std::string> find_folder(const std::string& root, const std::string& path);
 
+/// The file that running `name` would start: looked for along PATH, unless it has a slash.
+std::optional<std::string> find_program(const std::string& root, const std::string& name);
+
 void make_folders(const std::string& path);
 
 /// Removes `path` and then its parents while they are empty, stopping short of `root`.

@@ -1,6 +1,6 @@
 // The flags and the report of `smelt build`, and what a later build does again.
 
-#include "scenario.hpp"
+#include "cli/harness/scenario.hpp"
 
 #include <filesystem>
 

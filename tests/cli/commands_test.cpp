@@ -1,7 +1,7 @@
 // Every command but `build`.
 
-#include "locations.hpp"
-#include "scenario.hpp"
+#include "cli/harness/locations.hpp"
+#include "cli/harness/scenario.hpp"
 
 namespace smelt::test {
 namespace {
@@ -224,7 +224,7 @@ TEST_F(Options, ListsEveryTypeOrOne) {
 }
 
 TEST_F(Options, TheReferencePageIsUpToDate) {
-    EXPECT_EQ(smelt({"options", "--markdown"}).out, as_text(load(std::string(docs_path) + "/settings.md")))
+    EXPECT_EQ(smelt({"options", "--markdown"}).out, as_text(load(std::string(source_path) + "/docs/settings.md")))
         << "run: smelt options --markdown > docs/settings.md";
 }
 

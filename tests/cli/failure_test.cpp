@@ -1,6 +1,6 @@
 // Builds that meet bad files, dying workers, Ctrl-C and each other.
 
-#include "scenario.hpp"
+#include "cli/harness/scenario.hpp"
 
 #include <csignal>
 #include <filesystem>

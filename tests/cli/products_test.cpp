@@ -1,6 +1,6 @@
 // What is in the textures that a build gives.
 
-#include "scenario.hpp"
+#include "cli/harness/scenario.hpp"
 
 #include <cmath>
 #include <filesystem>

@@ -1,7 +1,7 @@
 // What a person sees of a build, on a terminal and in a log.
 
 #include "base/text.hpp"
-#include "scenario.hpp"
+#include "cli/harness/scenario.hpp"
 
 #include <csignal>
 

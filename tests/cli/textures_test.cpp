@@ -1,6 +1,6 @@
 // The texture compiler's platforms, presets and commands, as users meet them.
 
-#include "scenario.hpp"
+#include "cli/harness/scenario.hpp"
 
 namespace smelt::test {
 namespace {

@@ -14,7 +14,7 @@ FakeProject::FakeProject() {
     };
     compilers = {script_compiler("script", on_run), script_compiler("part", on_run)};
     options.compilers = compilers;
-    options.make_executor = [this] { return std::make_unique<engine::DirectExecutor>(compilers); };
+    options.make_executor = [] { return std::make_unique<engine::DirectExecutor>(); };
 }
 
 void FakeProject::use_workers(engine::WorkerOptions worker) {

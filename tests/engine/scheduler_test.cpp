@@ -10,7 +10,7 @@ namespace {
 
 /// Only counts the threads that it is lent.
 struct CountingExecutor final : Executor {
-    Outcome run(const Action&, std::vector<Bytes>, const Supplier&) override { return {}; }
+    Outcome run(const Compiler&, const Action&, std::vector<Bytes>, const Supplier&) override { return {}; }
     void set_batching(bool) override {}
     void set_threads(int count) override {
         threads = count;

@@ -1,4 +1,4 @@
-#include "images.hpp"
+#include "cli/harness/images.hpp"
 
 #include "support/mesa.hpp"
 #include "texture/container/container.hpp"

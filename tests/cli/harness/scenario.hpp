@@ -1,7 +1,7 @@
 #pragma once
 
-#include "images.hpp"
-#include "process.hpp"
+#include "cli/harness/images.hpp"
+#include "cli/harness/process.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "scenario.hpp"
+#include "cli/harness/scenario.hpp"
 
 #include "base/digest.hpp"
 

@@ -1,6 +1,6 @@
-#include "process.hpp"
+#include "cli/harness/process.hpp"
 
-#include "locations.hpp"
+#include "cli/harness/locations.hpp"
 
 #include <fcntl.h>
 #include <linux/capability.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "result.hpp"
+#include "cli/harness/result.hpp"
 #include "support/files.hpp"
 
 #include <map>

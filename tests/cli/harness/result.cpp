@@ -1,4 +1,4 @@
-#include "result.hpp"
+#include "cli/harness/result.hpp"
 
 #include "base/text.hpp"
 

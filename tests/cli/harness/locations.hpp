@@ -6,6 +6,7 @@ namespace smelt::test {
 
 extern const char* const smelt_path;
 extern const char* const hold_worker_path;
-extern const char* const docs_path;
+/// The top of this repository.
+extern const char* const source_path;
 
 } // namespace smelt::test

@@ -1,0 +1,1 @@
+smelt_library(audio PUBLIC smelt_base)

@@ -1,0 +1,1 @@
+smelt_library(shader PUBLIC smelt_base)
