@@ -22,6 +22,18 @@ std::size_t character_count(std::string_view text) {
     return std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; });
 }
 
+/// Further lines, such as a tool's own messages, are indented so that none can pass for a diagnostic of ours.
+std::string printable_lines(std::string_view message) {
+    constexpr std::string_view indent = "    ";
+    std::vector<std::string> lines;
+    for (const std::string_view line : split(message, '\n')) {
+        std::vector<std::string> cells;
+        for (const std::string_view cell : split(line, '\t')) cells.push_back(printable(cell));
+        lines.push_back(join(cells, indent));
+    }
+    return join(lines, fmt::format("\n{}", indent));
+}
+
 } // namespace
 
 Console::Console() {
@@ -42,9 +54,9 @@ void Console::say(std::string_view line) {
 void Console::report(const Diagnostic& diagnostic) {
     const std::string place = diagnostic.place.file.empty() ? "smelt" : to_string(diagnostic.place);
     const Color color = diagnostic.severity == Severity::Error ? Color::Red : Color::Yellow;
-    const auto [line, is_new] =
-        reported_.insert(fmt::format("{}: {}: {}", paint(place, Color::Bold),
-                                     paint(to_string(diagnostic.severity), color), paint(diagnostic.message)));
+    const auto [line, is_new] = reported_.insert(fmt::format("{}: {}: {}", paint(place, Color::Bold),
+                                                             paint(to_string(diagnostic.severity), color),
+                                                             printable_lines(diagnostic.message)));
     if (is_new) write(*line);
 }
 

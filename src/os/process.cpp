@@ -1,9 +1,8 @@
 #include "os/process.hpp"
 
-#include "base/text.hpp"
+#include "os/program.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
@@ -11,7 +10,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstring>
 
 namespace smelt::os {
 namespace {
@@ -59,10 +57,7 @@ std::string Process::end() {
     kill(-id_, SIGKILL);
     int status = 0;
     waitpid(std::exchange(id_, 0), &status, 0);
-    if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));
-    const int signal = WTERMSIG(status);
-    if (signal == SIGKILL || signal == SIGTERM) return fmt::format("was killed (signal {})", signal);
-    return fmt::format("crashed ({}, signal {})", fold_case(strsignal(signal)), signal);
+    return to_string(ending_of(status));
 }
 
 Descriptor inherited_descriptor(int position) {

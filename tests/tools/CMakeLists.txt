@@ -1,0 +1,1 @@
+smelt_test(tools smelt_script cli_harness)
