@@ -76,7 +76,7 @@ TEST_P(GlTarget, DrawsWhatHlslSays) {
 INSTANTIATE_TEST_SUITE_P(Versions, GlTarget,
                          testing::Values("target=glsl", "target=glsl target_version=330 optimize=speed",
                                          "target=glsl target_version=410",
-                                         "target=glsl target_version=460 optimize=size", "target=essl",
+                                         "target=glsl target_version=450 optimize=size", "target=essl",
                                          "target=essl target_version=320"));
 
 TEST(Targets, TheOldestEsslDraws) {
