@@ -80,8 +80,14 @@ private:
         while (vorbis_analysis_blockout(&state_, &block_) == 1) {
             vorbis_analysis(&block_, nullptr);
             vorbis_bitrate_addblock(&block_);
-            for (ogg_packet packet; vorbis_bitrate_flushpacket(&state_, &packet) == 1;) file_.add(packet);
+            for (ogg_packet packet; vorbis_bitrate_flushpacket(&state_, &packet) == 1;) write(packet);
         }
+    }
+
+    void write(const ogg_packet& packet) {
+        // When a sound has only one page, FFmpeg can't tell where it starts and gets its length wrong.
+        if (packet.e_o_s) file_.end_page();
+        file_.add(packet);
     }
 
     Owned<vorbis_info, vorbis_info_clear> info_;
