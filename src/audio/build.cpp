@@ -1,6 +1,6 @@
 #include "audio/build.hpp"
 
-#include "audio/read/source.hpp"
+#include "audio/render.hpp"
 #include "audio/resample.hpp"
 
 #include <fmt/core.h>
@@ -52,6 +52,18 @@ std::optional<Loop> choose_loop(const Source& source, const Recipe& recipe, Warn
     return source.sound.loop;
 }
 
+Sound plan_product(const Sound& source, const Recipe& recipe, Warnings& warnings) {
+    const int wanted_rate = recipe.rate > 0 ? recipe.rate : source.rate;
+    Sound product = at_rate(source, recipe.container == Container::Opus ? opus_rate : wanted_rate);
+    product.layout = product_layout(source.layout, recipe);
+    if (recipe.channels == 0 && !Mixer(source.layout, product.layout).only_reorders()) {
+        warnings.push_back(fmt::format("Ogg has no layout for the speakers {}, so they are mixed to {}; set "
+                                       "channel_count, or container = \"wav\"",
+                                       to_string(source.layout), to_string(product.layout)));
+    }
+    return product;
+}
+
 std::unique_ptr<Writer> open_writer(const Source& source, const Sound& product, const Recipe& recipe) {
     switch (recipe.container) {
     case Container::Ogg: return vorbis_writer(product, recipe.budget);
@@ -63,21 +75,10 @@ std::unique_ptr<Writer> open_writer(const Source& source, const Sound& product, 
     return wav_writer(product, product_bits(source, recipe), source.file.size() * plausible_growth);
 }
 
-/// Passes on the source as the product's speakers and rate have it.
-void render(const Source& source, const Mixer& mixer, const Sound& product, const Sink& sink) {
-    Resampler resampler({source.sound.rate, product.layout, source.sound.frames}, product.rate, sink);
-    std::vector<float> mixed;
-    decode(source, [&](std::span<float> samples) {
-        mixer.mix(samples, mixed);
-        resampler.add(mixed);
-    });
-    resampler.finish();
-}
-
 /// Rendering twice costs less than encoding once, and saves holding the whole sound.
-double normalising_gain(const Source& source, const Mixer& mixer, const Sound& product, double peak_db) {
+double normalising_gain(const Source& source, const Sound& product, double peak_db) {
     float peak = 0;
-    render(source, mixer, product, [&](std::span<float> samples) {
+    render(source, product.layout, product.rate, [&](std::span<float> samples) {
         for (const float sample : samples) peak = std::max(peak, std::abs(sample));
     });
     return peak > 0 ? amplitude_of(peak_db) / peak : 1;
@@ -91,25 +92,16 @@ float ceiling_of(const Source& source, const Recipe& recipe) {
 } // namespace
 
 BuiltSound build_sound(ByteView file, const Recipe& recipe) {
-    const Source source = open_source(file);
-    const Sound& given = source.sound;
     Warnings warnings;
-    const int rate = recipe.container == Container::Opus ? opus_rate : recipe.rate > 0 ? recipe.rate : given.rate;
-    const Sound product = at_rate(
-        {given.rate, product_layout(given.layout, recipe), given.frames, choose_loop(source, recipe, warnings)}, rate);
-
-    const Mixer mixer(given.layout, product.layout);
-    if (recipe.channels == 0 && !mixer.only_reorders()) {
-        warnings.push_back(fmt::format("Ogg has no layout for the speakers {}, so they are mixed to {}; set "
-                                       "channel_count, or container = \"wav\"",
-                                       to_string(given.layout), to_string(product.layout)));
-    }
+    Source source = open_source(file);
+    source.sound.loop = choose_loop(source, recipe, warnings);
+    const Sound product = plan_product(source.sound, recipe, warnings);
 
     const auto writer = open_writer(source, product, recipe);
-    const double gain = recipe.peak_db ? normalising_gain(source, mixer, product, *recipe.peak_db) : 1;
+    const double gain = recipe.peak_db ? normalising_gain(source, product, *recipe.peak_db) : 1;
     const float ceiling = ceiling_of(source, recipe);
     float peak = 0;
-    render(source, mixer, product, [&](std::span<float> samples) {
+    render(source, product.layout, product.rate, [&](std::span<float> samples) {
         for (float& sample : samples) {
             const auto scaled = static_cast<float>(sample * gain);
             peak = std::max(peak, std::abs(scaled));

@@ -1,0 +1,1 @@
+smelt_test(audio smelt_audio cli_harness)

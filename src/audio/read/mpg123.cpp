@@ -26,13 +26,13 @@ void check(int status) {
 std::uint64_t count_frames(mpg123_handle* handle) {
     long encoder_delay = -1;
     mpg123_getstate(handle, MPG123_ENC_DELAY, &encoder_delay, nullptr);
-    const off_t claimed = encoder_delay >= 0 ? mpg123_length(handle) : 0;
+    const off_t claimed = encoder_delay >= 0 ? mpg123_framelength(handle) : 0;
     check(mpg123_scan(handle));
-    const off_t found = std::max<off_t>(mpg123_length(handle), 0);
-    if (found < claimed) {
-        throw Error(fmt::format("the file is truncated or damaged: it claims {} frames, but holds {}", claimed, found));
+    if (const off_t found = mpg123_framelength(handle); found < claimed) {
+        throw Error(
+            fmt::format("the file is truncated or damaged: it claims {} MP3 frames, but holds {}", claimed, found));
     }
-    return found;
+    return std::max<off_t>(mpg123_length(handle), 0);
 }
 
 } // namespace
