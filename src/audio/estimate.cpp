@@ -7,8 +7,8 @@ namespace {
 constexpr std::size_t signature_size = 64;
 constexpr double usual_rate = 44'100;
 
-constexpr double seconds_per_lossy_sample = 2e-7;
-constexpr double seconds_per_pcm_sample = 1e-8;
+constexpr double seconds_per_lossy_sample = 1.2e-7;
+constexpr double seconds_per_pcm_sample = 2e-8;
 /// About 350 kbit/s for stereo, which few products exceed.
 constexpr double bytes_per_lossy_sample = 0.5;
 /// For the codecs' tables and the blocks between steps.

@@ -59,6 +59,15 @@ TEST(SoundBuilding, QualityAndBitRateSetTheSize) {
     EXPECT_THAT(failure_of(two_seconds, {.budget = {.bit_rate = 2000}}), HasSubstr("Vorbis has no bit_rate = 2000"));
 }
 
+TEST(SoundBuilding, ALowRateNarrowsTheBandwidthOfOpus) {
+    const Bytes source = wav_of(tones(24'000, 1, 1600)); // Played at 48 kHz, the tone is at 12.
+    const auto level = [&](int rate) {
+        return level_of(12'000, our_samples(build_sound(source, {.container = Opus, .rate = rate}).file));
+    };
+    EXPECT_GT(level(0), 0.1);
+    EXPECT_LT(level(16'000), 0.001);
+}
+
 TEST(SoundBuilding, EachSpeakerKeepsItsChannel) {
     for (const int channels : {6, 8}) {
         const Bytes source = wav_of(tones(9600, channels), channels);

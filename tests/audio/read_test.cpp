@@ -48,6 +48,17 @@ TEST(SoundReading, AnMp3ThatStatesNoLengthIsReadToItsEnd) {
     EXPECT_EQ(our_samples(file).size(), ffmpeg_samples(file).size());
 }
 
+TEST(SoundReading, AdpcmLosesThePaddingOfItsLastBlock) {
+    for (const std::string codec : {"adpcm_ms", "adpcm_ima_wav"}) {
+        Bytes file = ffmpeg(wav_of(tones(5000)), "-f wav -c " + codec);
+        const std::size_t stated_length = as_text(file).find("fact") + 8;
+        overwrite(file, stated_length, "\x88\x13");
+        EXPECT_EQ(our_samples(file).size(), 5000) << codec;
+        overwrite(file, stated_length, "\x01\x01");
+        EXPECT_EQ(our_samples(file).size(), ffmpeg_samples(file).size()) << codec;
+    }
+}
+
 TEST(SoundReading, AnId3TagMayStandBeforeFlac) {
     const Bytes flac = ffmpeg(wav_of(tones(100)), "-f flac");
     Bytes tagged{'I', 'D', '3', 3, 0, 0, 0, 0, 0, 2, 0, 0};

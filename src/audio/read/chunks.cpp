@@ -67,6 +67,22 @@ Layout read_channel_mask(Fields format) {
     return layout_of_mask(format.u32());
 }
 
+/// Many programs get the `fact` chunk wrong, so it counts only if it points into the last block.
+std::optional<std::uint64_t> read_adpcm_length(Fields format, Fields fact, std::uint64_t data_size) {
+    constexpr std::uint16_t microsoft_adpcm = 2;
+    constexpr std::uint16_t ima_adpcm = 0x11;
+    constexpr std::size_t block_size_offset = 12;
+    if (const std::uint16_t tag = format.u16(); tag != microsoft_adpcm && tag != ima_adpcm) return std::nullopt;
+    format.seek(block_size_offset);
+    const std::uint64_t block_size = format.u16();
+    format.take(4); // The depth, and the size of what follows.
+    const std::uint64_t frames_per_block = format.u16();
+    if (block_size == 0) return std::nullopt;
+    const std::uint64_t padded = data_size / block_size * frames_per_block;
+    const std::uint64_t stated = fact.u32();
+    return stated <= padded && padded - stated < frames_per_block ? std::optional(stated) : std::nullopt;
+}
+
 void read_sampler_loop(Fields sampler, Markup& markup) {
     constexpr std::size_t loop_count_offset = 28;
     sampler.seek(loop_count_offset);
@@ -143,6 +159,10 @@ Markup read_wav_markup(ByteView file) {
     const Chunks chunks = read_chunks(file, "data");
     Markup markup;
     if (chunks.contains("fmt ")) markup.layout = read_channel_mask({file, chunks.at("fmt ")});
+    if (chunks.contains("fmt ") && chunks.contains("fact")) {
+        markup.unpadded_frames =
+            read_adpcm_length({file, chunks.at("fmt ")}, {file, chunks.at("fact")}, chunks.at("data").size());
+    }
     if (chunks.contains("smpl")) read_sampler_loop({file, chunks.at("smpl")}, markup);
     return markup;
 }

@@ -12,6 +12,8 @@ namespace smelt::audio {
 struct Markup {
     std::optional<Loop> loop;
     Layout layout;
+    /// The length without the padding that fills the last block of ADPCM.
+    std::optional<std::uint64_t> unpadded_frames;
     Warnings warnings;
 };
 

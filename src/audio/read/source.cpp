@@ -109,6 +109,7 @@ Source open_source(ByteView file) {
     Markup markup = read_markup(*kind, file);
     const Decoder decoder = open_decoder(*kind, file);
     Sound sound{decoder.rate, choose_layout(*kind, markup.layout, decoder.channels), count_frames(decoder)};
+    sound.frames = std::min(sound.frames, markup.unpadded_frames.value_or(sound.frames));
     if (markup.loop) sound.loop = fit_loop(*markup.loop, sound.frames, markup.warnings);
     return {file, *kind, decoder.format, decoder.bits, std::move(sound), std::move(markup.warnings)};
 }
