@@ -75,7 +75,7 @@ CrossCompiled to_gl(const Words& words, const Recipe& recipe, GlslVersion versio
 
     CrossCompiled result{module.compile(), reflect(module)};
     std::erase_if(result.reflection.bindings,
-                  [](const Binding& one) { return one.kind == "sampler" || one.variable.type.find("texture") <= 1; });
+                  [](const Binding& one) { return one.kind == "sampler" || one.kind == "sampled_image"; });
     if (const auto fault = find_fault_in_glsl(result.text, recipe.stage)) {
         throw Error(fmt::format("{} {} can't express this shader: {}", name_of(recipe.target), version.number, *fault),
                     "try a higher `target_version`");
@@ -168,9 +168,14 @@ CrossCompiled cross_compile(const Words& module, const Recipe& recipe, GlslVersi
         return recipe.target == Target::Hlsl ? to_hlsl(module, recipe) : to_msl(module, recipe);
     } catch (const spirv_cross::CompilerError& error) {
         std::string_view reason = error.what();
+        if (reason.starts_with("Buffer block cannot be expressed")) {
+            throw Error(
+                fmt::format("a block's members are packed in a way that {} can't express", name_of(recipe.target)),
+                "start each vector of three at a multiple of 16 bytes, and each of two at a multiple of 8");
+        }
         if (reason.ends_with('.')) reason.remove_suffix(1);
         throw Error(fmt::format("{} can't express this shader: {}", name_of(recipe.target), reason),
-                    "a higher `target_version` may");
+                    "try a higher `target_version`");
     }
 }
 

@@ -41,6 +41,15 @@ void combine_images_and_samplers(Compiler& module) {
     }
 }
 
+/// A texel buffer is never combined, yet GLSL declares it as a sampler.
+Resources samplers_of(const Compiler& module, const spirv_cross::ShaderResources& resources) {
+    Resources samplers = resources.sampled_images;
+    for (const Resource& image : resources.separate_images) {
+        if (module.get_type(image.base_type_id).image.dim == spv::DimBuffer) samplers.push_back(image);
+    }
+    return samplers;
+}
+
 /// OpenGL has no sets: a binding that an earlier set has taken becomes the next free one.
 void flatten_sets(Compiler& module, Resources resources) {
     const auto slot_of = [&](const Resource& resource) {
@@ -94,7 +103,7 @@ void fit_interface_to_gl(Compiler& module, Stage stage, GlslVersion version) {
     const spirv_cross::ShaderResources resources = module.get_shader_resources();
     flatten_sets(module, resources.uniform_buffers);
     flatten_sets(module, resources.storage_buffers);
-    flatten_sets(module, resources.sampled_images);
+    flatten_sets(module, samplers_of(module, resources));
     flatten_sets(module, resources.storage_images);
 
     if (stage == Stage::Vertex) name_attributes(module, resources.stage_inputs);

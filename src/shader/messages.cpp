@@ -15,6 +15,10 @@ std::string tidy(std::string message) {
     static const RE2 no_token("^'' : +");
     static const RE2 token("^('.*?') : +");
     static const RE2 padding(" {2,}");
+    static const RE2 expectation("^'(.*)' : Expected *$");
+    static const RE2 stray_byte(R"(^'[\x80-\xff]' : unexpected token)", RE2::Latin1);
+    if (RE2::PartialMatch(message, stray_byte)) return "a character outside ASCII may stand only in a comment";
+    RE2::Replace(&message, expectation, R"(expected \1)");
     if (!RE2::Replace(&message, no_token, "")) RE2::Replace(&message, token, R"(\1: )");
     RE2::GlobalReplace(&message, padding, " ");
     return std::string(trim(message, " ."));
@@ -43,6 +47,11 @@ std::vector<Diagnostic> parse_log(std::string_view log) {
 
     std::vector<Diagnostic> diagnostics;
     for (const std::string_view line : split(log, '\n')) {
+        // The linker names a function on a line of its own, followed by its mangled parameters.
+        if (line.starts_with("    ") && !diagnostics.empty()) {
+            diagnostics.back().message += fmt::format(" {}", trim(line.substr(0, line.find('('))));
+            continue;
+        }
         Diagnostic diagnostic;
         auto& [file, number] = diagnostic.place;
         std::string severity;

@@ -130,6 +130,16 @@ std::vector<Diagnostic> assign_bindings(Symbols resources, const Recipe& recipe)
     return warnings;
 }
 
+void refuse_samplers_in_structs(const Symbols& symbols) {
+    for (const TIntermSymbol* symbol : symbols) {
+        const TType& type = symbol->getType();
+        if (!type.getQualifier().isUniform() || !type.isStruct() || !type.containsOpaque()) continue;
+        throw Error(fmt::format("the uniform '{}' is a struct with a sampler in it, which only OpenGL allows",
+                                name_of(*symbol)),
+                    "make the sampler a uniform of its own, or set target = \"glsl\"");
+    }
+}
+
 /// Each use of a variable holds a copy of its declaration's qualifier.
 class NumberCopier : public glslang::TIntermTraverser {
 public:
@@ -154,6 +164,10 @@ private:
 std::vector<Diagnostic> assign_numbers(TIntermediate& tree, const Recipe& recipe) {
     Symbols symbols;
     for (TIntermNode* node : tree.findLinkerObjects()->getSequence()) symbols.push_back(node->getAsSymbolNode());
+
+    if (recipe.language == Language::Glsl && recipe.environment != Environment::OpenGl) {
+        refuse_samplers_in_structs(symbols);
+    }
 
     // An OpenGL program matches its stages by name, which made-up locations would override.
     const bool links_by_name = is_gl_source(recipe.target);

@@ -167,7 +167,9 @@ private:
         if (!member.offset) return member;
         member.size = module_.get_declared_struct_member_size(parent, index);
         if (member.array_size) member.array_stride = decoration(parent.member_types[index], spv::DecorationArrayStride);
-        member.matrix_stride = decoration(parent, index, spv::DecorationMatrixStride);
+        if (module_.has_member_decoration(parent.self, index, spv::DecorationMatrixStride)) {
+            member.matrix_stride = module_.type_struct_member_matrix_stride(parent, index);
+        }
         member.row_major = module_.has_member_decoration(parent.self, index, spv::DecorationRowMajor);
         return member;
     }

@@ -15,6 +15,10 @@ constexpr int oldest_desktop_version = 330;
 constexpr int oldest_es_version = 310;
 constexpr int first_version_without_old_keywords = 140;
 
+/// Drivers take locations and bindings under `#version 330` without being asked to, so people write them.
+constexpr std::string_view explicit_layouts = "#extension GL_ARB_separate_shader_objects : enable\n"
+                                              "#extension GL_ARB_shading_language_420pack : enable\n";
+
 constexpr std::string_view old_texture_functions = "#define texture2D texture\n"
                                                    "#define texture3D texture\n"
                                                    "#define textureCube texture\n"
@@ -107,6 +111,7 @@ Unit make_unit(const SourceText& source, const Recipe& recipe) {
     if (recipe.language == Language::Hlsl) return unit;
 
     unit.preamble += "#extension GL_GOOGLE_include_directive : enable\n";
+    if (!source.version.es) unit.preamble += explicit_layouts;
     if (recipe.entry != "main") choose_entry(unit, recipe.entry);
     if (source.version.number != 0 && source.version.number < first_version_without_old_keywords) {
         unit.preamble += old_keywords(source, recipe.stage);

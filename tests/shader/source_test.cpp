@@ -24,6 +24,12 @@ TEST(Includes, AreLookedForNearbyThenInTheFoldersThenAtTheTop) {
                 ElementsAre("//content/light.glsl"));
 }
 
+TEST(Includes, MayStartAtTheRoot) {
+    const Neighbours files{{"//engine/all.h", "#include \"light.h\""}, {"//engine/light.h", light}};
+    EXPECT_THAT(compile("a.frag", including("#include \"//engine/all.h\""), "", files).reads,
+                ElementsAre("//engine/all.h", "//engine/light.h"));
+}
+
 TEST(Includes, PragmaOnceHoldsUnderAnySpellingOfThePath) {
     const std::string once = "#pragma once // a remark\n" + light;
     const std::string lines = "#include \"a.h\"\n#include \"./A.H\"\n#include <a.h>";
@@ -86,6 +92,12 @@ TEST(Errors, AllAreKeptWithTheirFilesAndLines) {
 TEST(Errors, InHlslHaveTheirFileAndLine) {
     EXPECT_THAT(error_compiling("a.frag.hlsl", "#include \"a.h\"", "", {{"a.h", "\nfloat f() { return gone; }"}}),
                 StartsWith("a.h:2: 'gone': unknown variable"));
+}
+
+TEST(Errors, SayWhatIsWrongInWords) {
+    EXPECT_EQ(error_compiling("a.frag.hlsl", "float f() { float a = 1 return a; }"), ":1: expected ;");
+    EXPECT_THAT(error_compiling("a.frag", fragment("vec4 light(float);", "light(1)")), HasSubstr("found: light"));
+    EXPECT_THAT(error_compiling("a.frag", fragment("float é;")), StartsWith(":2: a character outside ASCII"));
 }
 
 TEST(Warnings, HaveTheirPlaceAndComeOnceForAllPermutations) {

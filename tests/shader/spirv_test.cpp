@@ -73,6 +73,21 @@ TEST(Spirv, ShadersWrittenForOpenGlCompile) {
     }
 }
 
+TEST(Spirv, Version330TakesLocationsAndBindings) {
+    const Compiled compiled =
+        compile("a.frag", "#version 330\nlayout(location = 2) in vec2 uv; layout(binding = 3) uniform sampler2D t;\n"
+                          "out vec4 color; void main() { color = texture(t, uv); }");
+    EXPECT_EQ(compiled.at("/inputs/0/location"), "2");
+    EXPECT_EQ(compiled.at("/bindings/0/binding"), "3");
+}
+
+TEST(Spirv, ASamplerInAStructIsForOpenGlAlone) {
+    const std::string source = fragment("struct Material { sampler2D map; float gloss; }; uniform Material material;",
+                                        "texture(material.map, vec2(material.gloss))");
+    EXPECT_THAT(error_compiling("a.frag", source), HasSubstr("'material' is a struct with a sampler"));
+    EXPECT_THAT(compile("a.frag", source, "target=glsl").first(), HasSubstr("\nuniform Material material;"));
+}
+
 TEST(Spirv, OldKeywordsCompile) {
     EXPECT_EQ(invalidity(compile("a.vert", "#version 120\nattribute vec4 p; varying vec2 uv;\n"
                                            "void main() { uv = p.xy; gl_Position = p; }")),

@@ -109,6 +109,19 @@ TEST(Targets, GlslKeepsGivenBindingsApartAndMakesNoneUp) {
                       HasSubstr("\nuniform sampler2D c;")));
 }
 
+TEST(Targets, GlslHasASamplerForEachUseOfAnHlslTexture) {
+    const std::string source = R"(Texture2D map; Buffer<float4> table; SamplerState sharp, soft;
+        float4 main() : SV_Target { return map.Sample(sharp, 0) + map.Sample(soft, 0) + table[0]; })";
+    EXPECT_THAT(compile("a.frag.hlsl", source, "target=glsl").first(),
+                AllOf(HasSubstr("\nuniform sampler2D map_sharp;"), HasSubstr("\nuniform sampler2D map_soft;"),
+                      HasSubstr("\nuniform samplerBuffer table;")));
+}
+
+TEST(Targets, HlslPackingThatGlslLacksIsAnError) {
+    const std::string source = "cbuffer C { float a; float3 b; }; float4 main() : SV_Target { return float4(b, a); }";
+    EXPECT_THAT(error_compiling("a.frag.hlsl", source, "target=glsl"), HasSubstr("multiple of 16 bytes"));
+}
+
 TEST(Targets, GlslReflectionListsWhatTheTextHas) {
     EXPECT_EQ(compile("a.frag", vulkan_fragment, "target=glsl").at("/bindings"),
               compact(R"([{"binding": 0, "name": "albedo", "kind": "combined_image_sampler", "type": "sampler2D"}])"));
