@@ -132,11 +132,14 @@ std::vector<Diagnostic> assign_bindings(Symbols resources, const Recipe& recipe)
 
 void refuse_samplers_in_structs(const Symbols& symbols) {
     for (const TIntermSymbol* symbol : symbols) {
-        const TType& type = symbol->getType();
-        if (!type.getQualifier().isUniform() || !type.isStruct() || !type.containsOpaque()) continue;
-        throw Error(fmt::format("the uniform '{}' is a struct with a sampler in it, which only OpenGL allows",
-                                name_of(*symbol)),
-                    "make the sampler a uniform of its own, or set target = \"glsl\"");
+        if (!symbol->getType().isStruct()) continue;
+        // Usually glslang has put the struct in the block of loose uniforms by now.
+        for (const glslang::TTypeLoc& member : *symbol->getType().getStruct()) {
+            if (!member.type->containsOpaque()) continue;
+            throw Error(fmt::format("the uniform '{}' involves a sampler inside a struct, which only OpenGL allows",
+                                    member.type->getFieldName().c_str()),
+                        "make the sampler a uniform of its own, or set target = \"glsl\"");
+        }
     }
 }
 

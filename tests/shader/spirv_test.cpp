@@ -84,7 +84,7 @@ TEST(Spirv, Version330TakesLocationsAndBindings) {
 TEST(Spirv, ASamplerInAStructIsForOpenGlAlone) {
     const std::string source = fragment("struct Material { sampler2D map; float gloss; }; uniform Material material;",
                                         "texture(material.map, vec2(material.gloss))");
-    EXPECT_THAT(error_compiling("a.frag", source), HasSubstr("'material' is a struct with a sampler"));
+    EXPECT_THAT(error_compiling("a.frag", source), HasSubstr("'material' involves a sampler inside a struct"));
     EXPECT_THAT(compile("a.frag", source, "target=glsl").first(), HasSubstr("\nuniform Material material;"));
 }
 
