@@ -7,8 +7,10 @@ option(SMELT_DEVELOPER "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 include(cmake/toolchain.cmake)
 include(cmake/targets.cmake)
 
+add_subdirectory(runtime)
+
 # Each folder uses only those before it.
-foreach(folder base os texture/codec texture audio shader engine compilers script project cli)
+foreach(folder base os flat texture/codec texture audio shader material engine compilers script project cli)
     add_subdirectory(src/${folder})
 endforeach()
 

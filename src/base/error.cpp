@@ -12,7 +12,9 @@ Error::Error(Place place, std::string problem, const std::string& hint)
 }
 
 Error Error::at(Place place) const {
-    return diagnostic_.place.file.empty() ? Error(std::move(place), diagnostic_.message) : *this;
+    if (!diagnostic_.place.file.empty()) return *this;
+    if (place.line == 0) place.line = diagnostic_.place.line;
+    return {std::move(place), diagnostic_.message};
 }
 
 Diagnostic current_failure() {

@@ -41,6 +41,11 @@ private:
         append(bytes, array);
     }
 
+    template <typename T, std::size_t Size>
+    void put(const std::array<T, Size>& array) {
+        for (const T& item : array) put(item);
+    }
+
     void put(const std::string& text) {
         put_size(text.size());
         append(bytes, as_bytes(text));
@@ -107,6 +112,11 @@ private:
     template <std::size_t Size>
     void get(std::array<std::uint8_t, Size>& array) {
         array = reader_.read<std::array<std::uint8_t, Size>>();
+    }
+
+    template <typename T, std::size_t Size>
+    void get(std::array<T, Size>& array) {
+        for (T& item : array) get(item);
     }
 
     void get(std::string& text) { text = as_text(reader_.take(get_size(reader_.remaining()))); }

@@ -83,7 +83,7 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
     return fmt::to_string(fmt::join(parts, separator));
 }
 
-std::string did_you_mean(std::string_view word, std::span<const std::string> candidates) {
+const std::string* nearest_word(std::string_view word, std::span<const std::string> candidates) {
     const std::string folded = fold_case(word);
     const std::string* nearest = nullptr;
     std::size_t least = std::max<std::size_t>(2, word.size() / 2) + 1;
@@ -96,6 +96,11 @@ std::string did_you_mean(std::string_view word, std::span<const std::string> can
         least = distance;
         nearest = &candidate;
     }
+    return nearest;
+}
+
+std::string did_you_mean(std::string_view word, std::span<const std::string> candidates) {
+    const std::string* nearest = nearest_word(word, candidates);
     return nearest ? fmt::format("did you mean '{}'?", *nearest) : "";
 }
 

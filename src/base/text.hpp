@@ -26,6 +26,9 @@ std::string_view trim(std::string_view text, std::string_view characters = " \t"
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
+/// The candidate nearest to `word`; null if none is plausibly meant.
+const std::string* nearest_word(std::string_view word, std::span<const std::string> candidates);
+
 /// "did you mean 'x'?" for the candidate nearest to `word`, or nothing if none is plausibly meant.
 std::string did_you_mean(std::string_view word, std::span<const std::string> candidates);
 

@@ -73,12 +73,17 @@ private:
         add_project_flags(status);
         status.add_flag("--unmatched", arguments_.unmatched, "List the files that no rule matches instead");
 
-        for (CLI::App* one : {&command("explain", run_explain,
-                                       "Say why an asset was or will be built, and where its settings came from"),
-                              &command("deps", run_deps, "List what an asset uses, and what uses it")}) {
-            one->add_option("ASSET", arguments_.paths, "An asset's name or its source")->required()->type_name("");
-            add_project_flags(*one);
-        }
+        CLI::App& explain =
+            command("explain", run_explain, "Say why an asset was or will be built, and where its settings came from");
+        explain.add_option("ASSET", arguments_.paths, "An asset's name or its source")->required()->type_name("");
+        add_project_flags(explain);
+
+        CLI::App& deps = command("deps", run_deps, "List what an asset uses, and what uses it");
+        deps.footer("Example:\n  smelt deps --dot | dot -Tsvg -o assets.svg");
+        deps.add_option("ASSET", arguments_.paths, "An asset's name or its source")->type_name("");
+        add_project_flags(deps);
+        deps.add_flag("--unused", arguments_.unused, "List the assets that no root reaches instead")
+            ->excludes(deps.add_flag("--dot", arguments_.dot, "Write the graph for Graphviz instead"));
 
         command("dump", run_dump, "Describe any file that Smelt reads or writes")
             .add_option("FILE", arguments_.input, "A source or a product")

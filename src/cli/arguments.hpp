@@ -30,6 +30,8 @@ struct Arguments {
     bool dry_run = false;
     bool werror = false;
     bool unmatched = false;
+    bool unused = false;
+    bool dot = false;
     bool markdown = false;
 
     std::string input;

@@ -2,10 +2,11 @@
 
 #include "base/parallel.hpp"
 #include "cli/json.hpp"
-#include "compilers/built_in.hpp"
+#include "cli/types.hpp"
 #include "engine/worker.hpp"
 #include "os/folders.hpp"
 #include "os/memory.hpp"
+#include "script/plugins.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -20,7 +21,8 @@ int Invocation::jobs() const {
 
 int run(std::span<const std::string> words) {
     os::reuse_freed_memory();
-    if (words.size() == 1 && words.front() == worker_word) engine::serve_as_worker(compilers::built_in());
+    if (words.size() == 1 && words.front() == worker_word) engine::serve_as_worker(built_in_types(), load_definition);
+    if (words.size() == 2 && words.front() == script::describe_plugin_word) script::serve_plugin_description(words[1]);
 
     // Usage errors, too, come as JSON when that was asked for.
     Arguments arguments{.json = std::ranges::count(words, "--json") > 0};

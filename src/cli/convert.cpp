@@ -3,7 +3,8 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "compilers/built_in.hpp"
-#include "engine/context.hpp"
+#include "engine/inline_run.hpp"
+#include "engine/oracle.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 #include "project/instructions.hpp"
@@ -39,12 +40,21 @@ engine::Action choose_action(const project::Config& config, const Arguments& arg
 }
 
 /// With no project there are files beside the source, but no other assets.
-std::optional<Bytes> supply(const std::string& source, const engine::Request& request) {
-    using Kind = engine::Request::Kind;
-    if (request.kind == Kind::OwnName) return to_bytes(file_name_of(source));
-    if (request.kind == Kind::Embed) throw Error(fmt::format("embedding '{}' needs a project", request.name));
-    const auto path = os::find_file("", normal_path(join_path(folder_of(source), request.name)));
-    return path ? std::optional(os::read_file(*path)) : std::nullopt;
+engine::InlineOutcome compile(const project::Config& config, const engine::Action& action, const std::string& platform,
+                              const std::string& source, Bytes bytes) {
+    const engine::Catalog catalog{{platform}};
+    const engine::Asset asset{std::string(file_name_of(source)), source};
+    const engine::Oracle oracle("", catalog, config.compilers);
+    const auto supply = [&](const engine::Request& request) -> std::optional<Bytes> {
+        using Kind = engine::Request::Kind;
+        if (request.kind == Kind::Question) return oracle.answer(asset, 0, request.name);
+        if (request.kind != Kind::File) throw Error(fmt::format("using '{}' needs a project", request.name));
+        const auto path = os::find_file("", referenced_path(asset, request.name));
+        return path ? std::optional(os::read_file(*path)) : std::nullopt;
+    };
+    std::vector<Bytes> inputs;
+    inputs.push_back(std::move(bytes));
+    return engine::run_inline(config.compilers, {}, action, std::move(inputs), asset.name, supply);
 }
 
 } // namespace
@@ -62,17 +72,14 @@ int run_convert(Invocation& invocation) {
 
     engine::AssetReport report{arguments.input, platform.empty() ? "pc" : platform, engine::Status::Built, "converted"};
     try {
-        std::vector<Bytes> inputs;
-        inputs.push_back(input.read_all());
-        const engine::Outcome outcome =
-            engine::Context::run(engine::compiler_for(config.compilers, action.type).compile, action, std::move(inputs),
-                                 std::bind_front(supply, arguments.input));
-        report.diagnostics = outcome.result.warnings;
-        const Bytes& product = outcome.blobs.at(outcome.result.products.at(0).digest);
+        const engine::InlineOutcome outcome =
+            compile(config, action, report.platform, arguments.input, input.read_all());
+        report.diagnostics = outcome.warnings;
+        const Bytes& product = outcome.products.at(0).bytes;
         os::write_file(arguments.output, product);
         report.products = {arguments.output};
         if (arguments.verbose) {
-            for (const std::string& note : outcome.result.notes) invocation.console.say(printable(note));
+            for (const std::string& note : outcome.notes) invocation.console.say(printable(note));
         }
         invocation.console.say(
             printable(fmt::format("Wrote {} ({})", arguments.output, describe_size(product.size()))));
@@ -82,7 +89,8 @@ int run_convert(Invocation& invocation) {
     }
 
     for (Diagnostic& diagnostic : report.diagnostics) {
-        if (diagnostic.place.file.empty()) diagnostic.place.file = arguments.input;
+        std::string& file = diagnostic.place.file;
+        file = file.empty() ? arguments.input : engine::referenced_path({.source = arguments.input}, file);
         invocation.console.report(diagnostic);
     }
     if (arguments.json) print_json(to_json(engine::Report{{report}}));

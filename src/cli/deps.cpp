@@ -1,38 +1,12 @@
 #include "base/text.hpp"
 #include "cli/json.hpp"
-#include "cli/open_project.hpp"
+#include "cli/uses.hpp"
+#include "engine/roster.hpp"
 
 #include <fmt/core.h>
 
-#include <set>
-
 namespace smelt::cli {
 namespace {
-
-struct Use {
-    /// "source", "read", "absent", "embed" or "require".
-    std::string how;
-    /// A path from the root, or an asset's name.
-    std::string name;
-
-    bool is_asset() const { return how == "embed" || how == "require"; }
-    auto operator<=>(const Use&) const = default;
-};
-
-/// What the asset used when it was last built, on any platform of this command.
-std::set<Use> uses_of(const OpenProject& project, const engine::Asset& asset) {
-    std::set<Use> uses{{"source", asset.source}};
-    engine::Record record;
-    for (const std::string& platform : project.catalog().platforms) {
-        if (!project.workspace.state().table(platform).find(asset.name, record)) continue;
-        for (const engine::Input& input : record.inputs) {
-            if (input.kind == engine::Input::Kind::File) uses.insert({input.digest ? "read" : "absent", input.name});
-            if (input.kind == engine::Input::Kind::Embed) uses.insert({"embed", input.name});
-        }
-        for (const std::string& name : record.requirements) uses.insert({"require", name});
-    }
-    return uses;
-}
 
 /// Every use in the project, turned round.
 class Users {
@@ -78,10 +52,16 @@ void print(const Json& json) {
     print_table(rows, "  ");
 }
 
-} // namespace
+void list_unused(OpenProject& project) {
+    const std::vector<std::string> unused = find_unused(project);
+    if (project.invocation.arguments.json) return print_json({{"unused", unused}});
+    for (const std::string& name : unused) fmt::print("{}\n", printable(name));
+    if (project.config.roots.empty())
+        project.invocation.console.say("Without `roots` in smelt.toml, every asset is one.");
+}
 
-int run_deps(Invocation& invocation) {
-    const OpenProject project(invocation, OpenProject::Access::Read);
+void list_uses(const OpenProject& project) {
+    const Invocation& invocation = project.invocation;
     Users users(project);
     Json assets = Json::array();
     for (const std::string& path : invocation.arguments.paths) {
@@ -103,6 +83,25 @@ int run_deps(Invocation& invocation) {
         print_json({{"assets", std::move(assets)}});
     } else {
         std::for_each(assets.begin(), assets.end(), print);
+    }
+}
+
+} // namespace
+
+int run_deps(Invocation& invocation) {
+    const Arguments& arguments = invocation.arguments;
+    if (arguments.paths.empty() && !arguments.unused && !arguments.dot) {
+        throw Error("deps needs an asset, --unused or --dot", "see `smelt deps --help`");
+    }
+    OpenProject project(invocation, OpenProject::Access::Read);
+    engine::recall_requested(project.workspace, project.catalog());
+    if (arguments.unused) {
+        list_unused(project);
+    } else if (arguments.dot) {
+        const std::string graph = draw_graph(project, project.select());
+        arguments.json ? print_json({{"dot", graph}}) : fmt::print("{}", graph);
+    } else {
+        list_uses(project);
     }
     return exit_success;
 }

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
+#include "compilers/material.hpp"
 #include "compilers/shader.hpp"
 #include "compilers/sound.hpp"
 #include "compilers/texture_dump.hpp"
@@ -11,11 +12,11 @@
 namespace smelt::cli {
 namespace {
 
-Json to_json(const project::TomlNode& node) {
-    using Kind = project::TomlNode::Kind;
-    if (node.kind == Kind::Value) return cli::to_json(node.held);
+Json to_json(const TomlNode& node) {
+    using Kind = TomlNode::Kind;
+    if (node.kind == Kind::Single) return cli::to_json(node.held);
     Json json = node.kind == Kind::Table ? Json::object() : Json::array();
-    for (const project::TomlNode& child : node.children) {
+    for (const TomlNode& child : node.children) {
         if (node.kind == Kind::Table) json[child.key] = to_json(child);
         if (node.kind == Kind::Tables) json.push_back(to_json(child));
     }
@@ -27,6 +28,7 @@ Json describe(const std::string& path, ByteView bytes) {
     if (extension == ".toml" || extension == ".asset") {
         return {{"kind", "settings"}, {"keys", to_json(project::read_toml("", path))}};
     }
+    if (auto material = compilers::describe_material(bytes, extension == ".material")) return std::move(*material);
     if (auto shader = compilers::describe_shader(bytes)) return std::move(*shader);
     if (auto texture = compilers::describe_texture(bytes)) return std::move(*texture);
     if (auto sound = compilers::describe_sound(bytes)) return std::move(*sound);

@@ -2,10 +2,10 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
-#include "compilers/built_in.hpp"
+#include "cli/open_project.hpp"
+#include "cli/types.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
-#include "project/config.hpp"
 
 namespace smelt::cli {
 namespace {
@@ -66,11 +66,13 @@ bool add_to_gitignore(const std::vector<std::string>& folders) {
 int run_init(Invocation& invocation) {
     std::vector<std::string> written;
     const std::string project_file(project::project_file_name);
-    if (!os::find_file("", project_file)) {
+    // Beside a script, a smelt.toml would switch the built-in rules on.
+    if (!os::find_file("", project_file) && !os::find_file("", std::string(script::script_file_name))) {
         os::write_file(project_file, as_bytes(project_template));
         written.push_back(project_file);
     }
-    const project::Config config = project::load_config("", compilers::built_in());
+    const project::Extensions extensions(built_in_types(), cache_folder(os::working_folder()), true);
+    const project::Config config = extensions.load_config();
     if (!os::is_folder(config.source)) {
         os::make_folders(config.source);
         written.push_back(config.source + '/');

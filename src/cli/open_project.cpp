@@ -2,12 +2,15 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "compilers/built_in.hpp"
+#include "cli/types.hpp"
+#include "engine/roster.hpp"
 #include "engine/worker_executor.hpp"
 #include "os/folders.hpp"
 #include "os/memory.hpp"
 #include "os/process.hpp"
 #include "project/instructions.hpp"
+#include "project/requests.hpp"
+#include "project/roots.hpp"
 
 #include <fmt/core.h>
 
@@ -16,18 +19,6 @@
 
 namespace smelt::cli {
 namespace {
-
-project::Config enter_project(const std::string& folder) {
-    const auto root = project::find_root(folder);
-    if (!root) throw Error("there is no smelt.toml here or in any folder above", "`smelt init` starts a project");
-    os::set_working_folder(*root);
-    return project::load_config("", compilers::built_in());
-}
-
-std::string cache_folder(const std::string& started_in) {
-    const auto moved = os::environment_variable("SMELT_CACHE_DIR");
-    return moved ? join_path(started_in, *moved) : engine::Layout().cache;
-}
 
 project::ScanOptions read_scan_options(const Arguments& arguments, const project::Config& config,
                                        const std::string& started_in) {
@@ -56,14 +47,32 @@ std::optional<std::string> relative_to(std::string_view path, std::string_view f
 
 } // namespace
 
+std::string enter_project() {
+    std::string folder = os::working_folder();
+    const auto root = project::find_root(folder);
+    if (!root) {
+        throw Error("there is no smelt.toml or smelt.lua here or in any folder above", "`smelt init` starts a project");
+    }
+    os::set_working_folder(*root);
+    return folder;
+}
+
+std::string cache_folder(const std::string& started_in) {
+    const auto moved = os::environment_variable("SMELT_CACHE_DIR");
+    return moved ? join_path(started_in, *moved) : engine::Layout().cache;
+}
+
 // The lock comes before the scan, so that a build that had to wait sees the sources as they are by then.
 OpenProject::OpenProject(Invocation& from, Access access)
-    : invocation(from), started_in(os::working_folder()), config(enter_project(started_in)),
+    : invocation(from), started_in(enter_project()),
+      extensions(built_in_types(), cache_folder(started_in), access == Access::Read),
       scan_options(read_scan_options(from.arguments, config, started_in)),
       workspace(open_workspace(from, {.output = config.output, .cache = cache_folder(started_in)}, access)) {
     auto loading = std::async(std::launch::async, [&] { workspace.load(); });
     invocation.status_on_error = exit_usage;
     inventory = project::scan(config, scan_options);
+    project::serve_requests(inventory, config, scan_options, script);
+    project::choose_roots(inventory, config, script);
     invocation.status_on_error = exit_failed;
     loading.get();
     invocation.status_on_error = exit_usage;
@@ -96,6 +105,12 @@ engine::Selection OpenProject::select(const std::string& path) const {
 
     const std::string name = normal_path(path);
     if (engine::Selection as_name{.names = {name}}; !name.empty() && matches_anything(as_name)) return as_name;
+    if (auto made = catalog().make_asset(name); made && !(made->problem && os::stamp_of(located))) {
+        const bool is_listed = engine::AssetIndex(catalog()).find_exactly(made->name).has_value();
+        made->on_demand = made->requested = true;
+        if (!is_listed) catalog().assets.push_back(*made);
+        return {.names = {made->name}};
+    }
     const auto among_sources = relative_to(located, config.source);
     if (os::stamp_of(located) || os::is_folder(located)) {
         throw Error(fmt::format("no asset is made from '{}'", path),
@@ -112,12 +127,15 @@ engine::Selection OpenProject::select(const std::string& path) const {
 
 engine::Selection OpenProject::select() const {
     engine::Selection all;
+    bool is_everything = false;
+    if (!invocation.arguments.paths.empty()) engine::recall_requested(workspace, catalog());
     for (const std::string& path : invocation.arguments.paths) {
         engine::Selection one = select(path);
+        is_everything |= one.sources == std::vector{config.source};
         std::ranges::move(one.sources, std::back_inserter(all.sources));
         std::ranges::move(one.names, std::back_inserter(all.names));
     }
-    return all;
+    return is_everything ? engine::Selection() : all;
 }
 
 bool OpenProject::matches_anything(const engine::Selection& selection) const {

@@ -2,9 +2,16 @@
 
 #include "cli/commands.hpp"
 #include "engine/build.hpp"
+#include "project/extensions.hpp"
 #include "project/scan.hpp"
 
 namespace smelt::cli {
+
+/// Makes the project's root the working folder, and returns the one that it left. Throws Error outside a project.
+std::string enter_project();
+
+/// From the root, or absolute.
+std::string cache_folder(const std::string& started_in);
 
 /// The project around the working folder, read and scanned. Its root becomes the working folder, so that every path
 /// in a message is relative to it.
@@ -27,14 +34,18 @@ public:
 
     engine::BuildOptions build_options(engine::Selection selection) const;
 
-    const engine::Catalog& catalog() const { return inventory.catalog; }
+    /// Selecting and building add the assets that are made on request.
+    engine::Catalog& catalog() const { return inventory.catalog; }
 
     Invocation& invocation;
     const std::string started_in;
-    const project::Config config;
+    const project::Extensions extensions;
+    /// Null without smelt.lua.
+    script::Script* const script = extensions.script.get();
+    const project::Config config = extensions.load_config();
     const project::ScanOptions scan_options;
     mutable engine::Workspace workspace;
-    project::Inventory inventory;
+    mutable project::Inventory inventory;
 
 private:
     bool matches_anything(const engine::Selection& selection) const;

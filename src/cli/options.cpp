@@ -1,8 +1,9 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
-#include "compilers/built_in.hpp"
-#include "project/config.hpp"
+#include "cli/open_project.hpp"
+#include "cli/types.hpp"
+#include "os/folders.hpp"
 
 #include <fmt/core.h>
 
@@ -97,7 +98,17 @@ void print_markdown(const engine::Compiler& compiler, const project::Config& con
 
 int run_options(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
-    const project::Config config = project::built_in_config(compilers::built_in());
+    // The reference page is the same wherever it is written, but otherwise a project's plugins belong in the list.
+    std::optional<project::Extensions> extensions;
+    if (!arguments.markdown && project::find_root(os::working_folder())) {
+        try {
+            extensions.emplace(built_in_types(), cache_folder(enter_project()), true);
+        } catch (const Error& error) {
+            invocation.console.report({Severity::Warning, error.diagnostic().place, error.what()});
+        }
+    }
+    const project::Config config =
+        extensions ? extensions->built_in_config() : project::built_in_config(built_in_types());
     const engine::Compilers chosen = arguments.type.empty()
                                          ? config.compilers
                                          : std::span(&engine::compiler_for(config.compilers, arguments.type), 1);

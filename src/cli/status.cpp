@@ -18,8 +18,11 @@ using engine::Status;
 struct Forecast {
     engine::Target target;
     engine::AssetReport report;
+    /// No root reaches it, so a build leaves it out.
+    bool unused = false;
 
     const char* state() const {
+        if (unused) return "unused";
         if (report.status == Status::Fresh) return "fresh";
         const bool fails = report.status == Status::Failed || (report.failed_before && report.status == Status::Built);
         return fails ? "failed" : "stale";
@@ -30,7 +33,7 @@ struct Forecast {
 std::vector<Forecast> forecast(OpenProject& project) {
     const engine::Catalog& catalog = project.catalog();
     const engine::BuildOptions options = project.build_options(project.select());
-    engine::Report report = engine::build(project.workspace, catalog, options);
+    engine::Report report = engine::build(project.workspace, project.catalog(), options);
     for (const Diagnostic& diagnostic : project.inventory.diagnostics) project.invocation.console.report(diagnostic);
 
     std::vector<Forecast> forecasts;
@@ -39,9 +42,11 @@ std::vector<Forecast> forecast(OpenProject& project) {
         const engine::Asset& asset = catalog.assets[position];
         for (std::size_t platform = 0; platform < catalog.platforms.size(); ++platform) {
             Forecast one{{position, platform}, {asset.name, catalog.platforms[platform]}};
+            one.unused = report.unreached.contains({asset.name, platform});
             if (next != report.assets.end() && next->name == asset.name && next->platform == one.report.platform) {
                 one.report = std::move(*next++);
             }
+            if (one.unused && asset.requested) continue;
             if (options.selection.includes(asset.name, asset.source)) forecasts.push_back(std::move(one));
         }
     }
@@ -49,8 +54,12 @@ std::vector<Forecast> forecast(OpenProject& project) {
     return forecasts;
 }
 
+const engine::Recipe& recipe_of(const OpenProject& project, const Forecast& one) {
+    return (*project.catalog().assets[one.target.asset].recipes)[one.target.platform];
+}
+
 const std::string& type_of(const OpenProject& project, const Forecast& one) {
-    return project.inventory.choices[one.target.asset].compiler()->type;
+    return recipe_of(project, one).compiler->type;
 }
 
 int list_unmatched(const OpenProject& project) {
@@ -76,21 +85,31 @@ std::string describe_origin(const std::string& origin, const Place& place) {
     return place.file.empty() ? origin : fmt::format("{}, {}", origin, to_string(place));
 }
 
-std::string describe_choice(const project::Choice& choice) {
+std::string describe_maker(const OpenProject& project, const Forecast& one) {
+    const project::Choice choice = project.inventory.choice_for(one.target.asset);
+    if (type_of(project, one) == "script") return "rule at " + to_string(project.script->rule_for(one.report.name));
+    if (!choice.compiler()) return project.catalog().assets[one.target.asset].problem ? "nothing" : "a material's slot";
     std::vector<std::string> parts;
     if (choice.rule) parts.push_back("rule at " + to_string(choice.rule->place));
-    if (choice.built_in && choice.preset_giver() == choice.built_in) parts.emplace_back("built-in rule");
+    const bool names_nothing =
+        !(choice.rule && choice.rule->compiler) && !(choice.asset_file && choice.asset_file->compiler);
+    if (choice.built_in && (choice.preset_giver() == choice.built_in || names_nothing))
+        parts.emplace_back("built-in rule");
     if (choice.asset_file) parts.push_back(choice.asset_file->place.file);
     return join(parts, ", ");
 }
 
-Json explain(const OpenProject& project, const Forecast& one, const engine::Record& last) {
-    const project::Choice& choice = project.inventory.choices[one.target.asset];
-    const engine::AssetReport& report = one.report;
-    const bool fresh = report.status == Status::Fresh;
-
+Json explain_settings(const OpenProject& project, const Forecast& one) {
+    const project::Choice choice = project.inventory.choice_for(one.target.asset);
     Json settings = Json::object();
-    const auto resolved = project::resolve(project.config, choice, report.platform, project.scan_options.overrides);
+    if (!choice.compiler()) {
+        const char* origin = type_of(project, one) == "script" ? "script" : "variant";
+        for (const auto& [key, value] : recipe_of(project, one).settings.values) {
+            settings[key] = {{"value", to_json(value)}, {"from", origin}};
+        }
+        return settings;
+    }
+    const auto resolved = project::resolve(project.config, choice, one.report.platform, project.scan_options.overrides);
     for (const Option& option : choice.compiler()->options) {
         const auto winner = resolved.winners.find(option.name);
         const project::Setting setting =
@@ -98,6 +117,13 @@ Json explain(const OpenProject& project, const Forecast& one, const engine::Reco
         settings[option.name] = {{"value", to_json(resolved.settings.at(option.name))},
                                  {"from", describe_origin(setting.origin, setting.place)}};
     }
+    return settings;
+}
+
+Json explain(const OpenProject& project, const Forecast& one, const engine::Record& last) {
+    const project::Choice choice = project.inventory.choice_for(one.target.asset);
+    const engine::AssetReport& report = one.report;
+    const bool fresh = report.status == Status::Fresh;
     std::vector<std::string> last_products;
     std::ranges::transform(last.products, std::back_inserter(last_products), &engine::Product::name);
 
@@ -106,13 +132,15 @@ Json explain(const OpenProject& project, const Forecast& one, const engine::Reco
             {"type", type_of(project, one)},
             {"preset", choice.preset_giver() ? choice.preset_giver()->preset : ""},
             {"source", project.catalog().assets[one.target.asset].source},
-            {"made_by", describe_choice(choice)},
+            {"made_by", describe_maker(project, one)},
             {"state", one.state()},
-            {"reason", fresh ? last.reason : report.reason},
+            {"reason", one.unused ? "no root reaches it"
+                       : fresh    ? last.reason
+                                  : report.reason},
             {"products", fresh ? last_products : report.products},
             {"notes", fresh ? last.notes : std::vector<std::string>()},
             {"diagnostics", to_json(report.failed_before || fresh ? last.diagnostics : report.diagnostics)},
-            {"settings", settings}};
+            {"settings", explain_settings(project, one)}};
 }
 
 void print_explanation(const Json& json, const Forecast& one, const engine::Record& last) {
@@ -122,6 +150,7 @@ void print_explanation(const Json& json, const Forecast& one, const engine::Reco
     if (one.report.status == Status::Fresh) {
         why = last.seconds > 0 ? "was built in " + describe_duration(last.seconds) : "was restored from the cache";
     }
+    if (one.unused) why = "won't be built";
     std::vector<std::vector<std::string>> rows{
         {"state", fmt::format("{}; {} ({})", text("state"), why, text("reason"))},
         {"source", text("source")},
@@ -166,8 +195,9 @@ int run_status(Invocation& invocation) {
     if (invocation.arguments.json) print_json({{"assets", std::move(assets)}});
     print_table(rows);
     std::fflush(stdout);
+    const std::string unused = counts["unused"] > 0 ? fmt::format(", {} unused", counts["unused"]) : "";
     invocation.console.say(
-        fmt::format("{} fresh, {} stale, {} failed", counts["fresh"], counts["stale"], counts["failed"]));
+        fmt::format("{} fresh, {} stale, {} failed{}", counts["fresh"], counts["stale"], counts["failed"], unused));
     return exit_success;
 }
 
@@ -176,7 +206,7 @@ int run_explain(Invocation& invocation) {
     Json assets = Json::array();
     for (const Forecast& one : forecast(project)) {
         engine::Record last;
-        project.workspace.state().table(one.report.platform).find(one.report.name, last);
+        project.workspace.state().table(project.catalog().folder(one.target.platform)).find(one.report.name, last);
         assets.push_back(explain(project, one, last));
         if (!invocation.arguments.json) print_explanation(assets.back(), one, last);
     }

@@ -4,6 +4,8 @@
 #include "engine/survey.hpp"
 #include "os/interrupt.hpp"
 
+#include <numeric>
+
 namespace smelt::engine {
 namespace {
 
@@ -22,32 +24,62 @@ std::vector<Diagnostic> remove_orphans(Conclusions& conclusions, std::span<Orpha
     return errors;
 }
 
-void collect_assets(Report& report, const JobGraph& graph, const Catalog& catalog, const Selection& selection) {
+/// Adds to the orphans what was built for an asset that asks for it no longer.
+void abandon_unreached(Workspace& workspace, JobGraph& graph, Conclusions& conclusions, std::span<Orphans> orphans) {
+    const Catalog& catalog = graph.roster().catalog();
     for (std::size_t position = 0; position < catalog.assets.size(); ++position) {
-        const Asset& asset = catalog.assets[position];
         for (std::size_t platform = 0; platform < catalog.platforms.size(); ++platform) {
-            Job* job = graph.find({position, platform});
-            if (!job && selection.includes(asset.name, asset.source)) ++report.silently_fresh;
+            const Standing& standing = graph.standing({position, platform});
+            if (!standing.recorded || standing.wanted || (standing.reached && !standing.published)) continue;
+            Record& record = orphans[platform][catalog.assets[position].name];
+            workspace.state().table(catalog.folder(platform)).find(catalog.assets[position].name, record);
+            conclusions.publisher(platform).withdraw_claims(position, record);
+        }
+    }
+}
+
+void collect_assets(Report& report, JobGraph& graph) {
+    const Roster& roster = graph.roster();
+    std::vector<std::size_t> order(roster.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(std::span(order).subspan(roster.catalog().assets.size()), {},
+                      [&](std::size_t position) -> const std::string& { return roster.at(position).name; });
+
+    for (const std::size_t position : order) {
+        for (std::size_t platform = 0; platform < roster.catalog().platforms.size(); ++platform) {
+            const Standing& standing = graph.standing({position, platform});
+            Job* job = standing.job.get();
+            if (!job && (standing.wanted || standing.reached)) ++report.silently_fresh;
             if (job && job->done && !job->report.name.empty()) report.assets.push_back(std::move(job->report));
+            if (roster.at(position).on_demand && !standing.wanted && !standing.reached) {
+                report.unreached.emplace(roster.at(position).name, platform);
+            }
         }
     }
 }
 
 } // namespace
 
-Report build(Workspace& workspace, const Catalog& catalog, const BuildOptions& options) {
+Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options) {
     workspace.load();
-    JobGraph graph(workspace, catalog, options);
-    Conclusions conclusions(workspace, catalog, options, graph);
+    recall_requested(workspace, catalog);
+    Roster roster(catalog);
+    JobGraph graph(workspace, roster, options);
+    Conclusions conclusions(workspace, options, graph);
     std::vector<Orphans> orphans;
     Report report;
     try {
         for (std::size_t platform = 0; platform < catalog.platforms.size(); ++platform) {
-            orphans.push_back(survey(workspace, catalog, options, platform, graph));
+            orphans.push_back(survey(workspace, options, platform, graph));
         }
         // Early, so that a file can become a folder, or change its letter case, in one build.
         remove_orphans(conclusions, orphans, false);
         graph.run(std::bind_front(&Conclusions::conclude, &conclusions));
+        // Only a build that started from every root knows what none of them reaches.
+        if (options.selection.is_everything() && catalog.unreadable_folders.empty()) {
+            abandon_unreached(workspace, graph, conclusions, orphans);
+            remove_orphans(conclusions, orphans, false);
+        }
         conclusions.settle_contested_names();
     } catch (const os::Interrupted&) {
         report.interrupted = true;
@@ -58,7 +90,8 @@ Report build(Workspace& workspace, const Catalog& catalog, const BuildOptions& o
 
     report.removed = conclusions.removed();
     const bool surveyed_all = orphans.size() == catalog.platforms.size();
-    if (surveyed_all) collect_assets(report, graph, catalog, options.selection);
+    if (surveyed_all) collect_assets(report, graph);
+    std::ranges::move(roster.newcomers(), std::back_inserter(catalog.assets));
     return report;
 }
 

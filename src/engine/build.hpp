@@ -27,12 +27,13 @@ struct BuildOptions {
 };
 
 /// Brings the selected assets, and those that they require, up to date on all the catalog's platforms, and removes
-/// the products of assets that are gone. A failure is local to its asset; Error is thrown only if the workspace
-/// itself can't be written. In a read-only workspace it reports what it would do.
-Report build(Workspace& workspace, const Catalog& catalog, const BuildOptions& options);
+/// the products of assets that are gone or unreached. A failure is local to its asset; Error is thrown only if the
+/// workspace itself can't be written. In a read-only workspace it reports what it would do. Assets made on request join
+/// the catalog.
+Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options);
 
-/// Removes the selected assets' products, and returns them as "platform/name". The cache keeps them.
-std::vector<std::string> clean(Workspace& workspace, std::span<const std::string> platforms,
-                               const Selection& selection);
+/// Removes the selected assets' products from platforms' folders, and returns them as "folder/name". The cache keeps
+/// them.
+std::vector<std::string> clean(Workspace& workspace, std::span<const std::string> folders, const Selection& selection);
 
 } // namespace smelt::engine

@@ -37,9 +37,15 @@ struct Asset {
     std::shared_ptr<const Diagnostic> problem;
     /// Built only while it is named, or something that is built asks for it.
     bool on_demand = false;
+    /// It exists only because something asked for its name.
+    bool requested = false;
 
     const std::string& base_name() const { return product_name.empty() ? name : product_name; }
 };
+
+/// The file or the asset that a name means when `from` refers to it.
+std::string referenced_path(const Asset& from, const std::string& path);
+std::string referenced_name(const Asset& from, const std::string& name);
 
 /// Answers one topic of an asset's questions, from any thread. An Error that it throws is the answer.
 using Answerer = std::function<std::string(const Asset&, std::size_t platform, std::string_view subject)>;
@@ -51,6 +57,14 @@ struct Catalog {
     std::vector<Asset> assets;
     /// Folders that couldn't be listed. Their assets are unknown rather than gone, so they keep their products.
     std::vector<std::string> unreadable_folders;
+    /// Optional: makes the asset of a name that isn't listed, if some rule can. Any thread may call it.
+    std::function<std::optional<Asset>(const std::string&)> make_asset;
+    Answerers answerers;
+    /// Products go straight into the output folder, so there is only one platform.
+    bool without_platform_folder = false;
+
+    /// Below the output folder. The state files records under it too.
+    const std::string& folder(std::size_t platform) const;
 };
 
 /// One asset on one platform, by their positions in the catalog.
@@ -66,12 +80,24 @@ class AssetIndex {
 public:
     explicit AssetIndex(const Catalog& catalog) : catalog_(catalog) {}
 
-    /// Throws Error, with the nearest name, if there is none; or if several fit and none exactly.
+    std::optional<std::size_t> find_exactly(std::string_view name) const;
+
+    /// From here on, requested assets are passed over, since a clean build might not have them. Throws Error if several
+    /// fit and none exactly.
+    std::optional<std::size_t> find_if_any(const std::string& name) const;
+
+    /// Throws Error, with the nearest name, if there is none.
     std::size_t find(const std::string& name) const;
+
+    /// "did you mean 'x'?", or nothing.
+    std::string suggest(const std::string& name) const;
 
 private:
     const Catalog& catalog_;
-    mutable std::once_flag built_;
+    mutable std::once_flag exact_built_;
+    /// Not by views of the names, which move when the catalog grows.
+    mutable std::unordered_multimap<std::size_t, std::size_t> by_name_hash_;
+    mutable std::once_flag folded_built_;
     mutable std::unordered_multimap<std::string, std::size_t> by_folded_name_;
 };
 
@@ -84,6 +110,10 @@ struct Selection {
 
     bool is_everything() const { return sources.empty() && names.empty(); }
     bool includes(std::string_view name, std::string_view source) const;
+
+    /// Whether a build makes the asset even if nothing asks for it. One on demand must be named, or else lie in a
+    /// selected folder and have been `published` before.
+    bool starts_from(const Asset& asset, bool published) const;
 };
 
 } // namespace smelt::engine

@@ -3,11 +3,10 @@
 
 namespace smelt::engine {
 
-std::vector<std::string> clean(Workspace& workspace, std::span<const std::string> platforms,
-                               const Selection& selection) {
+std::vector<std::string> clean(Workspace& workspace, std::span<const std::string> folders, const Selection& selection) {
     workspace.load();
     std::vector<std::string> removed;
-    for (const std::string& platform : platforms) {
+    for (const std::string& platform : folders) {
         OutputFolder folder(workspace, platform);
         const RecordTable& table = workspace.state().table(platform);
         Record record;

@@ -38,19 +38,19 @@ std::vector<Product> guess_products(const Job& job) {
 Embedded offer_for_embedding(const Record& attempt, bool guessed) {
     if (attempt.failed) return {.problem = "it failed"};
     if (guessed) return {};
-    if (attempt.products.empty()) return {.problem = "it has no products"};
-    return {attempt.products.front().digest, attempt.source};
+    if (!attempt.offered()) return {.problem = "it has no products"};
+    return {attempt.offered(), attempt.source};
 }
 
 } // namespace
 
-Conclusions::Conclusions(Workspace& workspace, const Catalog& catalog, const BuildOptions& options, JobGraph& graph)
-    : workspace_(workspace), catalog_(catalog), options_(options), graph_(graph),
-      publishers_(catalog.platforms.size()) {}
+Conclusions::Conclusions(Workspace& workspace, const BuildOptions& options, JobGraph& graph)
+    : workspace_(workspace), catalog_(graph.roster().catalog()), options_(options), graph_(graph),
+      publishers_(catalog_.platforms.size()) {}
 
 Publisher& Conclusions::publisher(std::size_t platform) {
     LazyPublisher& lazy = publishers_[platform];
-    std::call_once(lazy.made, [&] { lazy.value.emplace(workspace_, catalog_, platform); });
+    std::call_once(lazy.made, [&] { lazy.value.emplace(workspace_, graph_.roster(), platform); });
     return *lazy.value;
 }
 
@@ -64,7 +64,7 @@ std::vector<std::string> Conclusions::removed() const {
 
 Embedded Conclusions::conclude(Job& job) {
     const bool fresh = job.verdict->is_fresh();
-    const bool guessed = workspace_.read_only() && !fresh && any_ran(*job.root);
+    const bool guessed = !fresh && any_step(*job.root, &Step::skipped);
     Record attempt = fresh ? job.record : summarize_steps(job);
     Embedded embedded = offer_for_embedding(attempt, guessed);
 
@@ -76,9 +76,22 @@ Embedded Conclusions::conclude(Job& job) {
         commit(job, std::move(attempt));
         return embedded;
     }
-    if (job.verdict->kind == Verdict::Kind::Restamped) workspace_.state().put(job.platform, job.asset.name, job.record);
+    if (job.verdict->kind == Verdict::Kind::Restamped) workspace_.state().put(job.folder, job.asset.name, job.record);
     describe(job, attempt);
+    if (!fresh && !guessed) remember_embedding(job, std::move(attempt));
     return embedded;
+}
+
+/// Spares the next build a look in the cache. A record that owns products stays as it is.
+void Conclusions::remember_embedding(Job& job, Record attempt) {
+    const bool is_new = job.record.source.name.empty();
+    if (!job.asset.on_demand || !(is_new || job.record.embedded_only)) return;
+    attempt.embedded_only = true;
+    attempt.unpublished = attempt.offered();
+    attempt.products.clear();
+    job.record = std::move(attempt);
+    workspace_.state().remember(job.recipe);
+    workspace_.state().put(job.folder, job.asset.name, job.record);
 }
 
 void Conclusions::start_requirements(const Job& job, Record& attempt, bool must_exist) {
@@ -111,20 +124,21 @@ void Conclusions::commit(Job& job, Record attempt) {
         fail(attempt, job.asset, current_failure().message);
     }
     if (attempt.failed) {
+        attempt.embedded_only = false;
         attempt.products = std::move(job.record.products);
         attempt.withheld = std::move(job.record.withheld);
         attempt.requirements = std::move(job.record.requirements);
         job.record = std::move(attempt);
     }
     workspace_.state().remember(job.recipe);
-    workspace_.state().put(job.platform, job.asset.name, job.record);
+    workspace_.state().put(job.folder, job.asset.name, job.record);
     describe(job, job.record);
 }
 
 void Conclusions::settle_contested_names() {
     std::vector<Job*> deferred;
-    for (const auto& job : graph_.jobs()) {
-        if (job && job->deferred) deferred.push_back(job.get());
+    for (const Standing& standing : graph_.standings()) {
+        if (standing.job && standing.job->deferred) deferred.push_back(standing.job.get());
     }
     for (Job* job : deferred) {
         try {
@@ -143,11 +157,7 @@ void Conclusions::settle_contested_names() {
 
 void Conclusions::fail_clashes(std::size_t platform) {
     Publisher& names = publisher(platform);
-    const auto is_being_built = [&](const Claim& claim) {
-        const Job* job = graph_.find({claim.asset, platform});
-        const Asset& asset = catalog_.assets[claim.asset];
-        return job ? job->publishes : options_.selection.includes(asset.name, asset.source);
-    };
+    const auto is_being_built = [&](const Claim& claim) { return graph_.standing({claim.asset, platform}).wanted; };
     std::vector<Claim> clashes = names.contested();
     std::erase_if(clashes, [&](const Claim& claim) {
         return !is_being_built(claim) && std::ranges::none_of(names.rivals(claim), is_being_built);
@@ -162,7 +172,7 @@ void Conclusions::fail_clashes(std::size_t platform) {
             job.done = true;
         }
         names.lose_clash(job, claim);
-        workspace_.state().put(job.platform, job.asset.name, job.record);
+        workspace_.state().put(job.folder, job.asset.name, job.record);
         describe(job, job.record);
         if (!job.deferred) graph_.announce(job);
     }
@@ -172,7 +182,7 @@ void Conclusions::describe(Job& job, const Record& record) const {
     AssetReport& report = job.report;
     const bool was_stale = job.verdict && !job.verdict->is_fresh();
     report.name = job.asset.name;
-    report.platform = job.platform;
+    report.platform = catalog_.platforms[job.target.platform];
     report.failed_before = was_stale && job.verdict->kind == Verdict::Kind::FailedBefore;
     report.diagnostics = record.diagnostics;
     report.products.clear();

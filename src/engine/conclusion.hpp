@@ -10,7 +10,7 @@ namespace smelt::engine {
 /// What becomes of jobs whose steps have ended: their requirements, products, records and reports.
 class Conclusions {
 public:
-    Conclusions(Workspace& workspace, const Catalog& catalog, const BuildOptions& options, JobGraph& graph);
+    Conclusions(Workspace& workspace, const BuildOptions& options, JobGraph& graph);
 
     /// From the job's own task. Throws BlobLost if the job must start again.
     Embedded conclude(Job& job);
@@ -31,6 +31,7 @@ private:
     };
 
     void start_requirements(const Job& job, Record& attempt, bool must_exist);
+    void remember_embedding(Job& job, Record attempt);
     void commit(Job& job, Record attempt);
     void fail_clashes(std::size_t platform);
     void describe(Job& job, const Record& record) const;

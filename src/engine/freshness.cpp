@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "engine/questions.hpp"
 #include "os/folders.hpp"
 
 #include <fmt/core.h>
@@ -25,21 +26,24 @@ Digest version_digest(const Compiler& compiler) {
     return digest_of(as_bytes(compiler.version));
 }
 
-FreshnessCheck::FreshnessCheck(Workspace& workspace, Compilers compilers, const std::string& platform)
-    : state_(workspace.state()), compilers_(compilers), sources_(workspace.root()),
-      products_(workspace.platform_folder(platform)) {}
+FreshnessCheck::FreshnessCheck(Workspace& workspace, Oracle& oracle, Compilers compilers, const Catalog& catalog,
+                               std::size_t platform)
+    : state_(workspace.state()), oracle_(oracle), compilers_(compilers), platform_(platform),
+      sources_(workspace.root()), products_(workspace.platform_folder(catalog.folder(platform))) {}
 
-Verdict FreshnessCheck::check(Record& record, const Asset& asset, const Recipe& recipe,
-                              const EmbedDigest& embed_digest) {
+Verdict FreshnessCheck::check(Record& record, const Asset& asset, const EmbedDigest& embed_digest) {
+    const Recipe& recipe = (*asset.recipes)[platform_];
     const auto stale = [](std::string reason) { return Verdict{Verdict::Kind::Stale, std::move(reason)}; };
     restamped_ = false;
 
     if (record.recipe == Digest{}) return stale("new asset");
     if (record.recipe != recipe.digest) return stale(recipe_change(record.recipe, recipe));
+    if (asset.problem) return stale("its rule can't make it");
     if (record.source.name != asset.source || record.product_name != asset.product_name) return stale("source moved");
+    if (record.arguments != asset.arguments) return stale("its rule names other files");
     if (file_change(sources_, asset.source, record.source.digest, record.source.stamp)) return stale("source changed");
     for (Input& input : record.inputs) {
-        if (auto change = input_change(input, embed_digest); !change.empty()) return stale(std::move(change));
+        if (auto change = input_change(input, asset, embed_digest); !change.empty()) return stale(std::move(change));
     }
     if (record.failed) return {Verdict::Kind::FailedBefore, "failed last time"};
     for (Product& product : record.products) {
@@ -59,8 +63,14 @@ std::string FreshnessCheck::recipe_change(const Digest& past_digest, const Recip
     std::vector<std::string> changes;
     for (const auto& [key, before] : past->settings.values) {
         const auto now = recipe.settings.values.find(key);
-        if (now == recipe.settings.values.end() || now->second == before) continue;
-        changes.push_back(fmt::format("{} from {} to {}", key, to_string(before), to_string(now->second)));
+        if (now == recipe.settings.values.end()) {
+            changes.push_back(key + " removed");
+        } else if (now->second != before) {
+            changes.push_back(fmt::format("{} from {} to {}", key, to_string(before), to_string(now->second)));
+        }
+    }
+    for (const auto& now : recipe.settings.values) {
+        if (!past->settings.values.contains(now.first)) changes.push_back(now.first + " added");
     }
     return "settings changed: " + join(changes, ", ");
 }
@@ -80,14 +90,31 @@ const char* FreshnessCheck::file_change(os::StampCursor& cursor, const std::stri
     return nullptr;
 }
 
-std::string FreshnessCheck::input_change(Input& input, const EmbedDigest& embed_digest) {
-    if (input.kind == Input::Kind::Embed) {
-        return embed_digest(input.name) == input.digest ? "" : fmt::format("embedded {} changed", input.name);
-    }
-    if (input.kind == Input::Kind::Compiler) {
+std::string FreshnessCheck::input_change(Input& input, const Asset& asset, const EmbedDigest& embed_digest) {
+    switch (input.kind) {
+    case Input::Kind::Embed:
+        return embed_digest(input) == input.digest ? "" : fmt::format("embedded {} changed", input.name);
+    case Input::Kind::Compiler: {
         const Compiler* compiler = find_compiler(compilers_, input.name);
         return compiler && version_digest(*compiler) == input.digest ? "" : input.name + " compiler changed";
     }
+    case Input::Kind::Program: {
+        const Input now = oracle_.program_once(input);
+        if (now.digest != input.digest) return fmt::format("program {} changed", input.name);
+        restamped_ |= std::exchange(input.stamp, now.stamp) != now.stamp;
+        return "";
+    }
+    case Input::Kind::Question: {
+        if (digest_of(oracle_.answer(asset, platform_, input.name)) == input.digest) return "";
+        const auto [about, subject] = split_question(input.name);
+        return fmt::format("{}{}{} changed", about, subject.empty() ? "" : " ", subject);
+    }
+    case Input::Kind::File: break;
+    }
+    return read_change(input);
+}
+
+std::string FreshnessCheck::read_change(Input& input) {
     try {
         if (sources_.stamp_of(input.name) == input.stamp) return "";
         const std::string path = os::find_file(sources_.root(), input.name).value_or(input.name);

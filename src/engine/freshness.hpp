@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/catalog.hpp"
+#include "engine/oracle.hpp"
 #include "engine/workspace.hpp"
 
 namespace smelt::engine {
@@ -25,22 +25,26 @@ struct Verdict {
 class FreshnessCheck {
 public:
     /// The digest of what embedding an asset gives now; nothing if it can't be had.
-    using EmbedDigest = std::function<std::optional<Digest>(const std::string& asset)>;
+    using EmbedDigest = std::function<std::optional<Digest>(const Input& recorded)>;
 
-    FreshnessCheck(Workspace& workspace, Compilers compilers, const std::string& platform);
+    FreshnessCheck(Workspace& workspace, Oracle& oracle, Compilers compilers, const Catalog& catalog,
+                   std::size_t platform);
 
     /// Renews the record's stamps where only they changed. Inputs are checked in the order that the compiler asked
     /// for them, so `embed_digest` is asked only about assets that a new run would embed too.
-    Verdict check(Record& record, const Asset& asset, const Recipe& recipe, const EmbedDigest& embed_digest);
+    Verdict check(Record& record, const Asset& asset, const EmbedDigest& embed_digest);
 
 private:
     std::string recipe_change(const Digest& past, const Recipe& recipe);
     const char* file_change(os::StampCursor& cursor, const std::string& path, const std::optional<Digest>& digest,
                             os::FileStamp& stamp);
-    std::string input_change(Input& input, const EmbedDigest& embed_digest);
+    std::string input_change(Input& input, const Asset& asset, const EmbedDigest& embed_digest);
+    std::string read_change(Input& input);
 
     State& state_;
+    Oracle& oracle_;
     Compilers compilers_;
+    std::size_t platform_;
     os::StampCursor sources_;
     os::StampCursor products_;
     bool restamped_ = false;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/action.hpp"
-#include "engine/catalog.hpp"
 #include "engine/freshness.hpp"
 #include "engine/report.hpp"
+#include "engine/roster.hpp"
 #include "engine/scheduler.hpp"
 
 #include <algorithm>
@@ -25,12 +25,14 @@ struct Step {
     double seconds = 0;
     /// A compiler ran or, in a dry run, would have.
     bool ran = false;
+    /// A dry run left it out, so its result isn't known.
+    bool skipped = false;
     std::vector<Step> children;
 };
 
-/// Whether a compiler ran for the step or any below it.
-inline bool any_ran(const Step& step) {
-    return step.ran || std::ranges::any_of(step.children, any_ran);
+/// Whether the step or any below it has the flag.
+inline bool any_step(const Step& step, bool Step::* flag) {
+    return step.*flag || std::ranges::any_of(step.children, [&](const Step& child) { return any_step(child, flag); });
 }
 
 /// What a finished job offers to those that embed it.
@@ -45,13 +47,14 @@ struct Embedded {
 
 /// The work on one asset for one platform during one build.
 struct Job {
-    Job(const Catalog& catalog, Target where)
-        : target(where), asset(catalog.assets[where.asset]), platform(catalog.platforms[where.platform]),
+    Job(const Roster& roster, Target where)
+        : target(where), asset(roster.at(where.asset)), folder(roster.catalog().folder(where.platform)),
           recipe((*asset.recipes)[where.platform]) {}
 
     const Target target;
     const Asset& asset;
-    const std::string& platform;
+    /// Its platform's.
+    const std::string& folder;
     const Recipe& recipe;
     Cost cost;
 
@@ -79,12 +82,32 @@ struct Job {
 
     // What other jobs see and change, under the graph's mutex.
     bool done = false;
-    /// Selected or required. `publishes` follows it.
-    bool wanted = false;
     int restarts = 0;
     Embedded embedded;
     std::vector<const Job*> embeds;
     std::vector<Scheduler::Task> waiting;
+};
+
+/// The assets that a record names, by their positions in the roster.
+struct Links {
+    std::vector<std::size_t> required;
+    std::vector<std::size_t> embedded;
+};
+
+/// Where one target stands in one build. Most never need a job.
+struct Standing {
+    bool recorded = false;
+    /// Its record is one of products, not only of embedding.
+    bool published = false;
+    /// Its record holds, and has nothing to report.
+    bool fresh = false;
+    /// A root of this build, or required. A job's `publishes` follows it.
+    bool wanted = false;
+    /// Some asset of this build requires or embeds it.
+    bool reached = false;
+    /// Of a fresh record, until they have been followed.
+    std::unique_ptr<Links> links;
+    std::unique_ptr<Job> job;
 };
 
 /// Thrown to end a step that needs another job's result first. No std::exception, so that compilers let it pass.

@@ -13,6 +13,8 @@ namespace {
 /// Each restart repairs one lost blob, so only a cache that keeps losing them gets this far.
 constexpr int most_restarts = 64;
 
+const Verdict forced{Verdict::Kind::Stale, "forced"};
+const Verdict newly_required{Verdict::Kind::Stale, "only embedded until now"};
 const Verdict lost_from_cache{Verdict::Kind::Stale, "missing from the cache"};
 
 /// Appends the names along a chain of waiting jobs from `from` to `to`, if there is one.
@@ -29,32 +31,51 @@ bool find_chain(const Job& from, const Job& to, std::set<const Job*>& seen, std:
 
 } // namespace
 
-JobGraph::JobGraph(Workspace& workspace, const Catalog& catalog, const BuildOptions& options)
-    : workspace_(workspace), catalog_(catalog), options_(options), index_(catalog),
-      runner_(workspace, options.compilers, *this),
+JobGraph::JobGraph(Workspace& workspace, Roster& roster, const BuildOptions& options)
+    : workspace_(workspace), roster_(roster), platform_count_(roster.catalog().platforms.size()), options_(options),
+      oracle_(workspace.root(), roster.catalog(), options.compilers),
+      runner_(workspace, options.compilers, oracle_, *this),
       scheduler_(options.jobs, options.memory_budget, options.make_executor),
-      jobs_(catalog.assets.size() * catalog.platforms.size()) {}
+      standings_(roster.size() * platform_count_) {}
+
+Standing& JobGraph::standing(Target target) {
+    const std::size_t first = target.asset * platform_count_;
+    if (first >= standings_.size()) standings_.resize(first + platform_count_);
+    return standings_[first + target.platform];
+}
 
 Job& JobGraph::job_for(Target target) {
-    auto& job = jobs_[position_of(target)];
+    auto& job = standing(target).job;
     if (!job) {
-        job = std::make_unique<Job>(catalog_, target);
-        job->wanted = options_.selection.includes(job->asset.name, job->asset.source);
-        workspace_.state().table(job->platform).find(job->asset.name, job->record);
+        job = std::make_unique<Job>(roster_, target);
+        job->force = options_.force && options_.selection.includes(job->asset.name, job->asset.source);
+        if (job->force) job->verdict = forced;
+        workspace_.state().table(job->folder).find(job->asset.name, job->record);
     }
     return *job;
 }
 
 void JobGraph::run(Conclude conclude) {
     conclude_ = std::move(conclude);
-    // One asset's platforms run in a row on one slot, so that they can share what they decode.
-    for (std::size_t first = 0; first < jobs_.size(); first += catalog_.platforms.size()) {
+    submit_roots();
+    for (std::size_t i = 0; i < standings_.size(); ++i) {
+        const Standing& root = standings_[i];
+        if (root.wanted && root.fresh && root.links) reach({i / platform_count_, i % platform_count_}, true);
+    }
+    if (options_.on_start) options_.on_start(progress());
+    scheduler_.run();
+}
+
+/// One asset's platforms run in a row on one slot, so that they can share what they decode.
+void JobGraph::submit_roots() {
+    for (std::size_t first = 0; first < standings_.size(); first += platform_count_) {
         std::vector<Job*> batch;
         Cost cost;
-        for (const auto& job : jobs().subspan(first, catalog_.platforms.size())) {
+        for (const Standing& root : standings().subspan(first, platform_count_)) {
+            Job* job = root.job.get();
             if (!job) continue;
             count_in(*job);
-            batch.push_back(job.get());
+            batch.push_back(job);
             cost = {cost.seconds + job->cost.seconds, std::max(cost.memory, job->cost.memory)};
         }
         if (batch.empty()) continue;
@@ -64,8 +85,6 @@ void JobGraph::run(Conclude conclude) {
                                executor.set_batching(false);
                            }});
     }
-    if (options_.on_start) options_.on_start(progress());
-    scheduler_.run();
 }
 
 void JobGraph::begin(Job& job, Executor& executor) {
@@ -75,21 +94,22 @@ void JobGraph::begin(Job& job, Executor& executor) {
         return resume_after(*needs.job, job, [this, &job](Executor& next) { begin(job, next); });
     }
     if (job.verdict->is_fresh()) return finish(job);
-    job.root = std::make_unique<Step>(job.asset.base_name(), Action{job.recipe.compiler->type, job.recipe.settings});
+    job.root = std::make_unique<Step>(job.asset.base_name(),
+                                      Action{job.recipe.compiler->type, job.recipe.settings, {}, job.asset.arguments});
     job.open_steps = 1;
     run_step(job, *job.root, executor);
 }
 
 void JobGraph::check(Job& job) {
-    const auto embed_digest = [&](const std::string& name) -> std::optional<Digest> {
+    const auto embed_digest = [&](const Input& recorded) -> std::optional<Digest> {
         try {
-            return embedded_digest(job, name);
+            return embedded_digest(job, recorded.name);
         } catch (const Error&) {
             return std::nullopt;
         }
     };
-    FreshnessCheck freshness(workspace_, options_.compilers, job.platform);
-    job.verdict = freshness.check(job.record, job.asset, job.recipe, embed_digest);
+    FreshnessCheck freshness(workspace_, oracle_, options_.compilers, roster_.catalog(), job.target.platform);
+    job.verdict = freshness.check(job.record, job.asset, embed_digest);
 }
 
 void JobGraph::run_step(Job& job, Step& step, Executor& executor) {
@@ -110,11 +130,12 @@ void JobGraph::run_step(Job& job, Step& step, Executor& executor) {
 
 void JobGraph::finish(Job& job) {
     std::unique_lock lock(mutex_);
-    job.publishes = job.wanted;
+    job.publishes = standing(job.target).wanted;
+    if (job.publishes && job.record.embedded_only && job.verdict->is_fresh()) return restart(job, newly_required);
     const bool may_restart = job.restarts < most_restarts;
     lock.unlock();
 
-    job.ran |= job.root && any_ran(*job.root);
+    job.ran |= job.root && any_step(*job.root, &Step::ran);
     std::optional<Embedded> embedded;
     try {
         if (job.lost_blob && !may_restart)
@@ -128,7 +149,7 @@ void JobGraph::finish(Job& job) {
 
     lock.lock();
     if (!embedded) return restart(job, job.verdict);
-    if (job.wanted != job.publishes) return restart(job, std::nullopt);
+    if (standing(job.target).wanted != job.publishes) return restart(job, std::nullopt);
     job.embedded = *embedded;
     job.done = true;
     ++counts_.done;
@@ -150,15 +171,37 @@ void JobGraph::resume_after(Job& needed, const Job& job, std::function<void(Exec
 }
 
 void JobGraph::require(const Job& from, const std::string& name) {
-    const Target target{index_.find(name), from.target.platform};
+    const Target target{roster_.find(name), from.target.platform};
     const std::lock_guard lock(mutex_);
-    Job& job = obtain(target);
-    if (!std::exchange(job.wanted, true) && job.done) restart(job, std::nullopt);
+    reach(target, true);
+}
+
+/// Follows fresh records' links without making jobs for them.
+void JobGraph::reach(Target target, bool wanted) {
+    for (std::vector<std::pair<std::size_t, bool>> open{{target.asset, wanted}}; !open.empty();) {
+        const auto [asset, is_required] = open.back();
+        open.pop_back();
+        Standing& next = standing({asset, target.platform});
+        const bool newly_wanted = is_required && !std::exchange(next.wanted, true);
+        next.reached = true;
+        if (next.job || !next.fresh || (next.wanted && !next.published)) {
+            Job& job = obtain({asset, target.platform});
+            if (newly_wanted && job.done) restart(job, std::nullopt);
+        } else if (const auto links = std::move(next.links)) {
+            for (const std::size_t other : links->required) open.emplace_back(other, true);
+            for (const std::size_t other : links->embedded) open.emplace_back(other, false);
+        }
+    }
 }
 
 std::pair<Job*, Embedded> JobGraph::await(Job& from, const std::string& name) {
-    const Target target{index_.find(name), from.target.platform};
+    const Target target{roster_.find(name), from.target.platform};
+    if (const std::string& maker = roster_.at(target.asset).name; fold_case(maker) != fold_case(name)) {
+        throw Error(fmt::format("can't embed '{}': it is a by-product of '{}'", name, maker),
+                    "give it a rule of its own");
+    }
     const std::lock_guard lock(mutex_);
+    standing(target).reached = true;
     Job& job = obtain(target);
     if (job.done) {
         if (!job.embedded.problem.empty()) throw Error(fmt::format("can't embed '{}': {}", name, job.embedded.problem));
@@ -190,7 +233,7 @@ Bytes JobGraph::embedded_bytes(Job& from, const std::string& name) {
 }
 
 Job& JobGraph::obtain(Target target) {
-    const bool is_new = !find(target);
+    const bool is_new = !standing(target).job;
     Job& job = job_for(target);
     if (is_new) {
         job.cost = estimate_cost(workspace_, job);

@@ -15,19 +15,18 @@ public:
     /// Acts on a job whose steps have ended, and returns what embedding it gives. May throw BlobLost.
     using Conclude = std::function<Embedded(Job&)>;
 
-    JobGraph(Workspace& workspace, const Catalog& catalog, const BuildOptions& options);
+    JobGraph(Workspace& workspace, Roster& roster, const BuildOptions& options);
 
-    /// Null if the target has no job.
-    Job* find(Target target) const { return jobs_[position_of(target)].get(); }
+    /// For callers while no job runs. Threads may ask about different targets of the catalog.
+    Standing& standing(Target target);
 
-    /// The target's job, made with its record if there is none. While no job runs, threads may ask for
-    /// different targets.
+    /// Likewise: the target's job, made with its record if there is none.
     Job& job_for(Target target);
 
-    /// By asset, then platform; null where a target has none.
-    std::span<const std::unique_ptr<Job>> jobs() const { return jobs_; }
+    /// By asset, then platform.
+    std::span<const Standing> standings() const { return standings_; }
 
-    /// Runs every job made so far, and all that they ask for. Throws os::Interrupted.
+    /// Runs every job made so far, and all that they or the fresh roots ask for. Throws os::Interrupted.
     void run(Conclude conclude);
 
     /// Sees to it that the named asset is built and published. Throws Error if there is none.
@@ -36,6 +35,8 @@ public:
     /// Tells the observer of a job, again if need be.
     void announce(const Job& job);
 
+    Roster& roster() { return roster_; }
+    Oracle& oracle() { return oracle_; }
     const StepRunner& runner() const { return runner_; }
 
 private:
@@ -43,7 +44,7 @@ private:
     Bytes embedded_bytes(Job& from, const std::string& name) override;
     std::pair<Job*, Embedded> await(Job& from, const std::string& name);
 
-    std::size_t position_of(Target target) const { return target.asset * catalog_.platforms.size() + target.platform; }
+    void submit_roots();
     void begin(Job& job, Executor& executor);
     void check(Job& job);
     void run_step(Job& job, Step& step, Executor& executor);
@@ -51,21 +52,23 @@ private:
     void resume_after(Job& needed, const Job& job, std::function<void(Executor&)> work);
 
     // These need the mutex held.
+    void reach(Target target, bool wanted);
     Job& obtain(Target target);
     void count_in(const Job& job);
     void restart(Job& job, std::optional<Verdict> verdict);
     Progress progress() const;
 
     Workspace& workspace_;
-    const Catalog& catalog_;
+    Roster& roster_;
+    const std::size_t platform_count_;
     const BuildOptions& options_;
     Conclude conclude_;
-    AssetIndex index_;
+    Oracle oracle_;
     StepRunner runner_;
     Scheduler scheduler_;
 
     std::mutex mutex_;
-    std::vector<std::unique_ptr<Job>> jobs_;
+    std::vector<Standing> standings_;
     Progress counts_;
     double total_seconds_ = 0;
     double done_seconds_ = 0;

@@ -6,9 +6,11 @@
 
 namespace smelt::engine {
 
-Publisher::Publisher(Workspace& workspace, const Catalog& catalog, std::size_t platform)
-    : workspace_(workspace), catalog_(catalog), platform_(platform), folder_(workspace, catalog.platforms[platform]) {
-    const RecordTable& table = workspace.state().table(catalog.platforms[platform]);
+Publisher::Publisher(Workspace& workspace, const Roster& roster, std::size_t platform)
+    : workspace_(workspace), roster_(roster), platform_(platform),
+      folder_(workspace, roster.catalog().folder(platform)) {
+    const Catalog& catalog = roster.catalog();
+    const RecordTable& table = workspace.state().table(catalog.folder(platform));
     claims_.reserve(catalog.assets.size());
     Record record;
     for (std::size_t asset = 0; asset < catalog.assets.size(); ++asset) {
@@ -19,9 +21,9 @@ Publisher::Publisher(Workspace& workspace, const Catalog& catalog, std::size_t p
 
 std::vector<Claim> Publisher::claims_of(std::size_t asset, const Record& record) const {
     std::vector<Claim> claims;
-    const Asset& owner = catalog_.assets[asset];
+    const Asset& owner = roster_.at(asset);
     for (const NamePattern& name : (*owner.recipes)[platform_].declared_products) {
-        claims.push_back({asset, name.resolve(owner.base_name())});
+        if (!owner.on_demand && !owner.problem) claims.push_back({asset, name.resolve(owner.base_name())});
     }
     for (const Product& product : record.products) claims.push_back({asset, product.name});
     for (const std::string& name : record.withheld) claims.push_back({asset, name});
@@ -31,7 +33,11 @@ std::vector<Claim> Publisher::claims_of(std::size_t asset, const Record& record)
 void Publisher::remove_orphan(const std::string& name, Record& record, bool last_call) {
     folder_.release(record.products,
                     [&](const Product& product) { return last_call || !claims_.is_claimed(product.name); });
-    if (last_call) workspace_.state().erase(catalog_.platforms[platform_], name);
+    if (last_call) workspace_.state().erase(roster_.catalog().folder(platform_), name);
+}
+
+void Publisher::withdraw_claims(std::size_t asset, const Record& record) {
+    for (const Claim& claim : claims_of(asset, record)) claims_.remove(claim);
 }
 
 bool Publisher::claim(const Job& job, const Record& attempt) {
@@ -62,7 +68,8 @@ void Publisher::publish(Job& job, Record attempt, const OutputFolder::BlobSource
 
 void Publisher::lose_clash(Job& job, const Claim& claim) {
     std::vector<std::string> others;
-    for (const Claim& rival : claims_.rivals(claim)) others.push_back(catalog_.assets[rival.asset].name);
+    for (const Claim& rival : claims_.rivals(claim)) others.push_back(roster_.at(rival.asset).name);
+    std::ranges::sort(others);
     const Error clash(
         {job.asset.source},
         fmt::format("'{}' and '{}' both make '{}'", job.asset.name, join(others, "' and '"), claim.product),

@@ -8,16 +8,19 @@ namespace smelt::engine {
 
 /// Decides which products appear on one platform, whatever order jobs end in.
 ///
-/// Every asset in the catalog claims the names that its compiler declares and its record lists. A job whose names
-/// nobody else claims is published at once. The others wait for the end of the build, when rivals have either let go
-/// or are there to stay.
+/// Every asset in the catalog claims the names that its record lists and, unless it may never be asked for, those that
+/// its compiler declares. A job whose names nobody else claims is published at once. The others wait for the end of the
+/// build, when rivals have either let go or are there to stay.
 class Publisher {
 public:
-    Publisher(Workspace& workspace, const Catalog& catalog, std::size_t platform);
+    Publisher(Workspace& workspace, const Roster& roster, std::size_t platform);
 
     /// Removes the products of an asset that is gone. Those that a living asset claims stay until the last call,
     /// so that a running game never misses one that only changes hands.
     void remove_orphan(const std::string& name, Record& record, bool last_call);
+
+    /// For an asset that nothing asks for any more.
+    void withdraw_claims(std::size_t asset, const Record& record);
 
     /// Replaces the job's claims by the attempt's products. Returns whether they are free of rivals.
     bool claim(const Job& job, const Record& attempt);
@@ -39,7 +42,7 @@ private:
     bool has_rivals(const Job& job, const Product& product);
 
     Workspace& workspace_;
-    const Catalog& catalog_;
+    const Roster& roster_;
     std::size_t platform_;
     OutputFolder folder_;
     std::mutex mutex_;

@@ -12,10 +12,10 @@ namespace smelt::engine {
 /// Something that an asset's products depend on, as it was when they were made.
 struct Input {
     /// `Compiler` is that of a derived action, whose digest is of its version.
-    enum class Kind { File, Embed, Compiler };
+    enum class Kind { File, Embed, Compiler, Program, Question };
 
     Kind kind = Kind::File;
-    /// A path from the workspace's root, an asset's name or a type.
+    /// A path from the workspace's root, an asset's name, a type, a program as it was named, or a question.
     std::string name;
     /// Nothing for a file that was absent, or an asset that couldn't be had.
     std::optional<Digest> digest;
@@ -38,6 +38,7 @@ struct Record {
     Digest recipe;
     Input source;
     std::string product_name;
+    std::string arguments;
     /// In the order that they were asked for.
     std::vector<Input> inputs;
 
@@ -49,14 +50,22 @@ struct Record {
     std::vector<Diagnostic> diagnostics;
     std::vector<std::string> notes;
 
+    /// Of an on-demand asset that others only embed. It owns no files, and keeps only its first product's digest.
+    bool embedded_only = false;
+    std::optional<Digest> unpublished;
+
     bool failed = false;
     std::string reason;
     /// How long compilers ran; zero if the cache had it all.
     double seconds = 0;
 
+    /// What embedding the asset gives.
+    std::optional<Digest> offered() const { return products.empty() ? unpublished : products.front().digest; }
+
     static auto fields(auto& self, auto& visit) {
-        return visit(self.recipe, self.source, self.product_name, self.inputs, self.products, self.withheld,
-                     self.requirements, self.diagnostics, self.notes, self.failed, self.reason, self.seconds);
+        return visit(self.recipe, self.source, self.product_name, self.arguments, self.inputs, self.products,
+                     self.withheld, self.requirements, self.diagnostics, self.notes, self.embedded_only,
+                     self.unpublished, self.failed, self.reason, self.seconds);
     }
 };
 

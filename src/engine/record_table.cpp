@@ -7,10 +7,16 @@
 namespace smelt::engine {
 
 bool RecordTable::find(std::string_view name, Record& record) const {
+    const auto position = position_of(name);
+    if (position) Deserializer(as_bytes(rows_[*position].bytes))(record);
+    return position.has_value();
+}
+
+std::optional<std::size_t> RecordTable::position_of(std::string_view name, std::size_t likely) const {
+    if (likely < rows_.size() && rows_[likely].name == name) return likely;
     const auto row = std::ranges::lower_bound(rows_, name, {}, &Row::name);
-    if (row == rows_.end() || row->name != name) return false;
-    Deserializer(as_bytes(row->bytes))(record);
-    return true;
+    if (row == rows_.end() || row->name != name) return std::nullopt;
+    return row - rows_.begin();
 }
 
 std::vector<std::string_view> RecordTable::names() const {

@@ -15,6 +15,10 @@ public:
     /// Reuses `record`'s memory. Returns false if there is none.
     bool find(std::string_view name, Record& record) const;
 
+    /// Tries the row `likely` before it searches.
+    std::optional<std::size_t> position_of(std::string_view name, std::size_t likely = 0) const;
+    std::string_view name_at(std::size_t position) const { return rows_[position].name; }
+
     /// Sorted.
     std::vector<std::string_view> names() const;
 

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 
+#include <set>
 #include <vector>
 
 namespace smelt::engine {
@@ -26,6 +27,8 @@ struct Report {
     std::vector<AssetReport> assets;
     /// How many more were fresh.
     std::size_t silently_fresh = 0;
+    /// The on-demand assets that nothing asked for, each with the position of a platform.
+    std::set<std::pair<std::string, std::size_t>> unreached;
     /// Product files, as "platform/name".
     std::vector<std::string> removed;
     /// Errors that belong to no asset, such as a product that couldn't be removed.

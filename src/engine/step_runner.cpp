@@ -11,10 +11,6 @@
 namespace smelt::engine {
 namespace {
 
-std::string referenced_path(const Asset& from, const std::string& path) {
-    return normal_path(join_path(folder_of(from.source), path));
-}
-
 /// Compilers name files as they asked for them, and the source not at all.
 Diagnostic placed(Diagnostic diagnostic, const Asset& asset) {
     std::string& file = diagnostic.place.file;
@@ -59,13 +55,9 @@ void drop_repeats(std::vector<T>& items, const auto& key_of) {
 
 } // namespace
 
-std::string referenced_name(const Asset& from, const std::string& name) {
-    const bool relative = name.starts_with("./") || name.starts_with("../");
-    return normal_path(relative ? join_path(folder_of(from.name), name) : name);
-}
-
 Record summarize_steps(const Job& job) {
     Record record{.recipe = job.recipe.digest, .source = job.source, .product_name = job.asset.product_name};
+    record.arguments = job.asset.arguments;
     record.reason = job.verdict->reason;
     add_to_record(record, *job.root, job.asset);
     // A file that changed between two steps' reads stays twice, so that the record can't be fresh.
@@ -82,13 +74,13 @@ void StepRunner::run(Job& job, Step& step, Executor& executor) const {
             inputs = read_source(job);
             step.action.inputs = {*job.source.digest};
         }
-        const Compiler& compiler = compiler_for(compilers_, step.action.type);
+        const Compiler& compiler = step.depth == 0 ? *job.recipe.compiler : compiler_for(compilers_, step.action.type);
         const Digest key = digest_of(serialize(compiler.version, step.action));
 
         if (!job.force && restore(job, step, key)) {
             if (step.depth == 0) job.at_hand[*job.source.digest] = std::move(inputs.front());
-        } else if (workspace_.read_only()) {
-            step.ran = true;
+        } else if (workspace_.read_only() && !compiler.runs_in_engine) {
+            step.ran = step.skipped = true;
         } else {
             DirectExecutor direct;
             compile(job, step, compiler, key, std::move(inputs), compiler.runs_in_engine ? direct : executor);
@@ -115,6 +107,10 @@ Bytes StepRunner::blob(const Input& source, const Digest& digest) const {
 
 std::vector<Bytes> StepRunner::read_source(Job& job) const {
     job.source = {.name = job.asset.source};
+    if (const auto& problem = job.asset.problem) {
+        const auto& [file, line] = problem->place;
+        throw Error(Place{file.empty() ? "" : "//" + file, line}, problem->message);
+    }
     const os::InputFile file(join_path(workspace_.root(), job.asset.source));
     std::vector<Bytes> inputs;
     // The digest is of the very bytes that the compiler gets, and the stamp is from before they were read. However
@@ -152,7 +148,8 @@ void StepRunner::compile(Job& job, Step& step, const Compiler& compiler, const D
     const auto supplier = [&](const Request& request) {
         auto bytes = supply(job, step, request);
         reads.push_back({request, bytes ? std::optional(digest_of(*bytes)) : std::nullopt});
-        if (request.kind != Request::Kind::OwnName) step.inputs.back().digest = reads.back().digest;
+        if (request.kind == Request::Kind::File || request.kind == Request::Kind::Embed)
+            step.inputs.back().digest = reads.back().digest;
         return bytes;
     };
     const auto start = std::chrono::steady_clock::now();
@@ -161,20 +158,25 @@ void StepRunner::compile(Job& job, Step& step, const Compiler& compiler, const D
     step.ran = true;
     step.result = std::move(outcome.result);
 
-    // Whoever asks for this result has the source, so a copy of it needs no room in the store.
-    for (const auto& [digest, bytes] : outcome.blobs) {
-        if (digest != job.source.digest) workspace_.store().add_blob(digest, bytes);
+    if (!workspace_.read_only()) {
+        // Whoever asks for this result has the source, so a copy of it needs no room in the store.
+        for (const auto& [digest, bytes] : outcome.blobs) {
+            if (digest != job.source.digest) workspace_.store().add_blob(digest, bytes);
+        }
+        workspace_.store().add_entry(key, {std::move(reads), step.result});
     }
-    workspace_.store().add_entry(key, {std::move(reads), step.result});
     if (step.depth == 0) job.at_hand = std::move(outcome.blobs);
 }
 
 /// The digest of what `supply` would give, without holding the bytes.
 std::optional<Digest> StepRunner::look_again(Job& job, Step& step, const Request& request) const {
-    if (request.kind == Request::Kind::OwnName) return digest_of(as_bytes(step.name));
     if (request.kind == Request::Kind::Embed) {
         Input& input = step.inputs.emplace_back(Input::Kind::Embed, referenced_name(job.asset, request.name));
         return input.digest = embedder_.embedded_digest(job, input.name);
+    }
+    if (request.kind != Request::Kind::File) {
+        const auto answer = supply(job, step, request);
+        return answer ? std::optional(digest_of(*answer)) : std::nullopt;
     }
     Input& input = step.inputs.emplace_back(Input::Kind::File, referenced_path(job.asset, request.name));
     const auto path = os::find_file(workspace_.root(), input.name);
@@ -185,6 +187,15 @@ std::optional<Digest> StepRunner::look_again(Job& job, Step& step, const Request
 
 std::optional<Bytes> StepRunner::supply(Job& job, Step& step, const Request& request) const {
     if (request.kind == Request::Kind::OwnName) return to_bytes(step.name);
+    if (request.kind == Request::Kind::Question) {
+        Bytes answer = oracle_.answer(job.asset, job.target.platform, request.name);
+        step.inputs.push_back({Input::Kind::Question, request.name, digest_of(answer)});
+        return answer;
+    }
+    if (request.kind == Request::Kind::Program) {
+        const Input& program = step.inputs.emplace_back(oracle_.program(request.name));
+        return program.digest ? std::optional(serialize(*program.digest)) : std::nullopt;
+    }
     if (request.kind == Request::Kind::Embed) {
         const Input& input = step.inputs.emplace_back(Input::Kind::Embed, referenced_name(job.asset, request.name));
         return embedder_.embedded_bytes(job, input.name);

@@ -18,8 +18,8 @@ public:
 /// Gets the results of single actions: from the cache if it can, else from a compiler.
 class StepRunner {
 public:
-    StepRunner(Workspace& workspace, Compilers compilers, Embedder& embedder)
-        : workspace_(workspace), compilers_(compilers), embedder_(embedder) {}
+    StepRunner(Workspace& workspace, Compilers compilers, Oracle& oracle, Embedder& embedder)
+        : workspace_(workspace), compilers_(compilers), oracle_(oracle), embedder_(embedder) {}
 
     /// Fills in the step's result and lays out its children, or notes its failure. Throws Needs or BlobLost.
     void run(Job& job, Step& step, Executor& executor) const;
@@ -38,11 +38,9 @@ private:
 
     Workspace& workspace_;
     Compilers compilers_;
+    Oracle& oracle_;
     Embedder& embedder_;
 };
-
-/// The asset that `name` means when `from` refers to it.
-std::string referenced_name(const Asset& from, const std::string& name);
 
 /// The record of a job whose steps have all ended, less its products' stamps.
 Record summarize_steps(const Job& job);

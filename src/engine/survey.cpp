@@ -34,51 +34,127 @@ Orphans find_orphans(const RecordTable& table, const Catalog& catalog, Selection
     return orphans;
 }
 
-} // namespace
+/// The survey of one platform.
+class Surveyor {
+public:
+    Surveyor(Workspace& workspace, const BuildOptions& options, std::size_t platform, JobGraph& graph)
+        : workspace_(workspace), options_(options), platform_(platform), graph_(graph),
+          catalog_(graph.roster().catalog()), table_(workspace.state().table(catalog_.folder(platform))) {}
 
-Orphans survey(Workspace& workspace, const Catalog& catalog, const BuildOptions& options, std::size_t platform,
-               JobGraph& graph) {
-    const std::string& platform_name = catalog.platforms[platform];
-    const RecordTable& table = workspace.state().table(platform_name);
+    Orphans run() {
+        std::atomic<std::size_t> living_records = 0;
+        parallel_for(catalog_.assets.size(), assets_per_piece,
+                     [&](std::size_t begin, std::size_t end) { living_records += examine_piece(begin, end); });
+        judge_embedders();
+        return living_records < table_.size() ? find_orphans(table_, catalog_, options_.selection) : Orphans();
+    }
 
-    const auto examine = [&](std::size_t position, Record& record, FreshnessCheck& freshness) {
-        const Asset& asset = catalog.assets[position];
-        // Embedded assets can't be judged before they are built, so such a record is left to its job.
-        const bool embeds = std::ranges::count(record.inputs, Input::Kind::Embed, &Input::kind) > 0;
-        std::optional<Verdict> verdict;
-        if (options.force) {
-            verdict = {Verdict::Kind::Stale, "forced"};
-        } else if (!embeds) {
-            verdict = freshness.check(record, asset, (*asset.recipes)[platform], {});
-        }
-        const bool fresh = verdict && verdict->is_fresh();
-        if (fresh && record.requirements.empty() && record.diagnostics.empty()) {
-            if (verdict->kind == Verdict::Kind::Restamped) workspace.state().put(platform_name, asset.name, record);
-            return;
-        }
-        Job& job = graph.job_for({position, platform});
-        job.record = record;
-        job.verdict = std::move(verdict);
-        job.force = options.force;
-        if (!fresh) job.cost = estimate_cost(workspace, job);
+private:
+    /// An asset that is fresh if those that it embeds are, and give the same bytes.
+    struct Embedder {
+        std::size_t position = 0;
+        std::vector<std::optional<Digest>> digests;
     };
 
-    std::atomic<std::size_t> living_records = 0;
-    parallel_for(catalog.assets.size(), assets_per_piece, [&](std::size_t begin, std::size_t end) {
-        FreshnessCheck freshness(workspace, options.compilers, platform_name);
+    /// Returns how many of the assets have a record.
+    std::size_t examine_piece(std::size_t begin, std::size_t end) {
+        FreshnessCheck freshness(workspace_, graph_.oracle(), options_.compilers, catalog_, platform_);
         Record record;
         std::size_t found = 0;
         for (std::size_t position = begin; position < end; ++position) {
             if (os::interrupt_signal() != 0) throw os::Interrupted{};
-            const Asset& asset = catalog.assets[position];
-            const bool has_record = table.find(asset.name, record);
-            found += has_record ? 1 : 0;
-            if (!has_record) record = {};
-            if (options.selection.includes(asset.name, asset.source)) examine(position, record, freshness);
+            const Asset& asset = catalog_.assets[position];
+            Standing& standing = graph_.standing({position, platform_});
+            standing.recorded = table_.find(asset.name, record);
+            found += standing.recorded ? 1 : 0;
+            if (!standing.recorded) record = {};
+            standing.published = standing.recorded && !record.embedded_only;
+            standing.wanted = options_.selection.starts_from(asset, standing.published);
+            const bool may_be_reached = standing.recorded && options_.selection.includes(asset.name, asset.source);
+            if (standing.wanted || may_be_reached) examine(position, record, freshness);
         }
-        living_records += found;
-    });
-    return living_records < table.size() ? find_orphans(table, catalog, options.selection) : Orphans();
+        return found;
+    }
+
+    void examine(std::size_t position, Record& record, FreshnessCheck& freshness) {
+        const Asset& asset = catalog_.assets[position];
+        Standing& standing = graph_.standing({position, platform_});
+        Embedder embedder{position};
+        const auto assume_unchanged = [&](const Input& input) { return embedder.digests.emplace_back(input.digest); };
+        std::optional<Verdict> verdict;
+        if (!options_.force) verdict = freshness.check(record, asset, assume_unchanged);
+
+        const bool is_enough = standing.published || !standing.wanted;
+        if (verdict && verdict->is_fresh() && record.diagnostics.empty() && is_enough && link(standing, record)) {
+            if (verdict->kind == Verdict::Kind::Restamped) {
+                workspace_.state().put(catalog_.folder(platform_), asset.name, record);
+            }
+            standing.fresh = embedder.digests.empty();
+            if (standing.fresh) return;
+            const std::lock_guard lock(mutex_);
+            embedders_.push_back(std::move(embedder));
+        } else if (standing.wanted) {
+            Job& job = give_job(position);
+            if (!verdict || !embedder.digests.empty()) return;
+            job.record = record;
+            job.verdict = std::move(verdict);
+        }
+    }
+
+    /// Returns false if the record names an asset that is no more, which is for a job to report.
+    bool link(Standing& standing, const Record& record) {
+        Links links;
+        try {
+            for (const std::string& name : record.requirements) links.required.push_back(graph_.roster().find(name));
+            for (const Input& input : record.inputs) {
+                if (input.kind == Input::Kind::Embed) links.embedded.push_back(graph_.roster().find(input.name));
+            }
+        } catch (const Error&) {
+            return false;
+        }
+        if (!links.required.empty() || !links.embedded.empty()) {
+            standing.links = std::make_unique<Links>(std::move(links));
+        }
+        return true;
+    }
+
+    Job& give_job(std::size_t position) {
+        Job& job = graph_.job_for({position, platform_});
+        job.cost = estimate_cost(workspace_, job);
+        return job;
+    }
+
+    /// Each round settles one more level of embedding.
+    void judge_embedders() {
+        Record record;
+        const auto settles = [&](const Embedder& embedder) {
+            Standing& standing = graph_.standing({embedder.position, platform_});
+            const auto gives = [&](std::size_t position, const std::optional<Digest>& digest) {
+                return position < catalog_.assets.size() && graph_.standing({position, platform_}).fresh &&
+                       table_.find(catalog_.assets[position].name, record) && record.offered() == digest;
+            };
+            return standing.fresh = std::ranges::equal(standing.links->embedded, embedder.digests, gives);
+        };
+        while (std::erase_if(embedders_, settles) > 0) continue;
+        for (const Embedder& embedder : embedders_) {
+            if (graph_.standing({embedder.position, platform_}).wanted) give_job(embedder.position);
+        }
+    }
+
+    Workspace& workspace_;
+    const BuildOptions& options_;
+    std::size_t platform_;
+    JobGraph& graph_;
+    const Catalog& catalog_;
+    const RecordTable& table_;
+    std::mutex mutex_;
+    std::vector<Embedder> embedders_;
+};
+
+} // namespace
+
+Orphans survey(Workspace& workspace, const BuildOptions& options, std::size_t platform, JobGraph& graph) {
+    return Surveyor(workspace, options, platform, graph).run();
 }
 
 } // namespace smelt::engine

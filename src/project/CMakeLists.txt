@@ -1,6 +1,4 @@
-find_package(tomlplusplus REQUIRED)
-
-smelt_library(project PUBLIC smelt_engine PRIVATE tomlplusplus::tomlplusplus)
+smelt_library(project PUBLIC smelt_engine smelt_script)
 
 # The built-in rules and presets are a TOML file like anybody's, compiled in as a string.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS built_in.toml)

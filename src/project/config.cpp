@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "os/folders.hpp"
 #include "project/instructions.hpp"
+#include "script/script.hpp"
 
 #include <fmt/core.h>
 
@@ -117,6 +118,19 @@ void read_definitions(Config& config, const TomlNode& document, const std::strin
     if (const TomlNode* tables = find_key(document, "rule")) read_rules(config, *tables, rule_origin, rules);
 }
 
+void add_plugin_rules(Config& config) {
+    for (const PluginType& added : config.plugin_types) {
+        Rule rule;
+        rule.compiler = &engine::compiler_for(config.compilers, added.type);
+        if (!added.imports_for.empty()) rule.imports_for = config.type_behind(rule.compiler);
+        for (const std::string& extension : added.extensions) {
+            config.plugin_rules.rules.push_back(rule);
+            config.plugin_rules.patterns.add(glob_to_regex("**/*" + extension));
+        }
+    }
+    config.plugin_rules.patterns.seal();
+}
+
 void read_folders(Config& config, const TomlNode& document) {
     const auto real = [&](const std::string& folder) { return os::real_path(join_path(config.root, folder)); };
     const TomlNode* source = find_key(document, "source");
@@ -146,19 +160,22 @@ const std::string& Config::preset_name(std::string_view name) const {
     return own_spelling(presets, "preset", name);
 }
 
-Config built_in_config(engine::Compilers compilers) {
-    Config config{compilers};
+const engine::Compiler* Config::type_behind(const engine::Compiler* compiler) const {
+    const auto added = std::ranges::find(plugin_types, compiler->type, &PluginType::type);
+    const bool imports = added != plugin_types.end() && !added->imports_for.empty();
+    return imports ? &engine::compiler_for(compilers, added->imports_for) : compiler;
+}
+
+Config built_in_config(engine::Compilers compilers, std::span<const PluginType> plugin_types) {
+    Config config{compilers, plugin_types};
+    add_plugin_rules(config);
     read_definitions(config, parse_toml(built_in_text, ""), "built-in rule", config.built_in_rules);
     return config;
 }
 
-Config load_config(const std::string& root, engine::Compilers compilers) {
-    Config config = built_in_config(compilers);
-    config.root = root;
-    const std::string name(project_file_name);
-    const TomlNode document = read_toml(root, os::find_file(root, name).value_or(name));
-
-    const std::vector<std::string> keys{"source", "output", "platforms", "limits", "platform", "preset", "rule"};
+void read_project_file(Config& config, const TomlNode& document) {
+    const std::vector<std::string> keys{"source", "output",   "platforms", "roots", "plugins",
+                                        "limits", "platform", "preset",    "rule"};
     for (const TomlNode& node : document.table()) {
         if (std::ranges::count(keys, node.key) == 0) refuse_key(node, keys);
     }
@@ -171,12 +188,17 @@ Config load_config(const std::string& root, engine::Compilers compilers) {
             platform = at_place_of(*platforms, [&] { return config.platform_name(platform); });
         }
     }
-    return config;
+    if (const TomlNode* roots = find_key(document, "roots")) {
+        config.roots = roots->texts();
+        config.roots_place = roots->place;
+    }
 }
 
 std::optional<std::string> find_root(std::string folder) {
     for (;; folder.resize(folder_of(folder).size())) {
-        if (os::find_file(folder, std::string(project_file_name))) return folder;
+        for (const auto name : {project_file_name, script::script_file_name}) {
+            if (os::find_file(folder, std::string(name))) return folder;
+        }
         if (folder == "/" || folder.empty()) return std::nullopt;
     }
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/patterns.hpp"
+#include "base/toml.hpp"
 #include "engine/compiler.hpp"
 
 #include <optional>
@@ -52,8 +53,10 @@ struct Rule : Instructions {
     /// The asset's name, relative to the rule's folder, if not the file's own.
     std::string name;
     bool continues = false;
+    /// In the rule that gives a plugin's importer its files: the type that it hands them to.
+    const engine::Compiler* imports_for = nullptr;
     /// The rule as written, if some text in it has a `$1`: it is then read anew for each file.
-    std::shared_ptr<const struct TomlNode> with_captures;
+    std::shared_ptr<const TomlNode> with_captures;
 };
 
 struct RuleFile {
@@ -78,12 +81,29 @@ struct Limits {
     std::optional<std::uint64_t> memory_budget;
 };
 
+/// A compiler or an importer that a plugin adds.
+struct PluginType {
+    std::string type;
+    /// Empty for a compiler.
+    std::string imports_for;
+    std::vector<std::string> extensions;
+    std::vector<std::string> asset_kinds;
+};
+
 struct Config {
     engine::Compilers compilers;
+    std::span<const PluginType> plugin_types;
     std::string root;
     /// Relative to the root, or absolute.
     std::string source = "content";
     std::string output = "game";
+    /// Where a script set the output, which then has no folder for the platform.
+    std::optional<Place> output_set_by_script;
+    /// Off with smelt.lua alone, whose rules are then the only ones.
+    bool scans_sources = true;
+    /// Names, folders or globs. With none, every asset is a root.
+    std::vector<std::string> roots;
+    Place roots_place;
     /// Built unless the command line names others.
     std::vector<std::string> default_platforms{"pc"};
     Limits limits;
@@ -91,7 +111,11 @@ struct Config {
     std::map<std::string, Platform> platforms;
     std::map<std::string, Preset> presets;
     RuleFile rules;
+    RuleFile plugin_rules;
     RuleFile built_in_rules;
+
+    /// The type that an importer hands its files to; for any other compiler, itself.
+    const engine::Compiler* type_behind(const engine::Compiler* compiler) const;
 
     /// These take a name in any letter case and return its own spelling, or throw Error with the nearest.
     const std::string& platform_name(std::string_view name) const;
@@ -101,12 +125,12 @@ struct Config {
 constexpr std::string_view project_file_name = "smelt.toml";
 
 /// The configuration of an empty project.
-Config built_in_config(engine::Compilers compilers);
+Config built_in_config(engine::Compilers compilers, std::span<const PluginType> plugin_types = {});
 
-/// Reads `root`'s smelt.toml. Throws Error with the file and line of the first mistake.
-Config load_config(const std::string& root, engine::Compilers compilers);
+/// Adds what smelt.toml says. Throws Error with the file and line of the first mistake.
+void read_project_file(Config& config, const TomlNode& document);
 
-/// The nearest folder at or above `folder` that has a smelt.toml.
+/// The nearest folder at or above `folder` that has a smelt.toml or a smelt.lua.
 std::optional<std::string> find_root(std::string folder);
 
 } // namespace smelt::project

@@ -30,7 +30,8 @@ bool is_passed_over(std::string_view file_name) {
     static constexpr std::array<std::string_view, 13> endings{
         "~",     ".tmp",    ".temp",   ".bak",        ".swp",         ".swo",        ".swx",
         ".part", ".blend1", ".blend2", ".crdownload", "___jb_tmp___", "___jb_old___"};
-    static constexpr std::array<std::string_view, 4> names{"thumbs.db", "desktop.ini", "__macosx", project_file_name};
+    static constexpr std::array<std::string_view, 5> names{"thumbs.db", "desktop.ini", "__macosx", project_file_name,
+                                                           "smelt.lua"};
     return file_name.starts_with('.') || file_name.starts_with('~') ||
            (file_name.starts_with('#') && file_name.ends_with('#')) ||
            std::ranges::any_of(endings, [&](auto ending) { return ends_with_any_case(file_name, ending); }) ||

@@ -47,11 +47,11 @@ void read_instructions(const Config& config, const TomlNode& table, const std::v
     if (const TomlNode* preset = find_key(table, "preset")) {
         instructions.preset = at_place_of(*preset, [&] { return config.preset_name(preset->text()); });
         const engine::Compiler* suited = config.presets.at(instructions.preset).compiler;
-        if (suited && instructions.compiler && suited != instructions.compiler) {
+        if (suited && instructions.compiler && suited != config.type_behind(instructions.compiler)) {
             throw Error(preset->place, fmt::format("preset '{}' is for type {}, not {}", instructions.preset,
                                                    suited->type, instructions.compiler->type));
         }
-        if (suited) instructions.compiler = suited;
+        if (!instructions.compiler) instructions.compiler = suited;
     }
     instructions.settings = read_settings(config, table.table(), reserved, instructions.compiler, origin);
 }
@@ -101,16 +101,6 @@ bool is_right_but_for_quotes(const Option& option, const Value& value) {
 
 } // namespace
 
-const TomlNode* find_key(const TomlNode& table, std::string_view key) {
-    const auto keys = table.table();
-    const auto found = std::ranges::find(keys, key, &TomlNode::key);
-    return found == keys.end() ? nullptr : &*found;
-}
-
-void refuse_key(const TomlNode& node, const std::vector<std::string>& valid) {
-    throw unknown_name("key", node.key, valid).at(node.place);
-}
-
 Value accept_setting(const Option& option, const Setting& setting) {
     try {
         return setting.unparsed ? option.parse(std::get<std::string>(setting.value)) : option.accept(setting.value);
@@ -126,7 +116,8 @@ Value accept_setting(const Option& option, const Setting& setting) {
 void check_setting(const Config& config, const Setting& setting, const engine::Compiler* compiler,
                    std::vector<std::string> reserved) {
     std::optional<Error> refusal;
-    for (const engine::Compiler& candidate : compiler ? std::span(compiler, 1) : config.compilers) {
+    for (const engine::Compiler& candidate : config.compilers) {
+        if (compiler && &candidate != compiler && config.type_behind(&candidate) != compiler) continue;
         for (const Option& option : candidate.options) {
             reserved.push_back(option.name);
             if (option.name != setting.key) continue;
@@ -150,7 +141,7 @@ Layer read_settings(const Config& config, std::span<const TomlNode> table, std::
     Layer layer;
     reserved.emplace_back("platform");
     const auto add = [&](const TomlNode& node, const std::string& platform) {
-        const bool is_table = node.kind != TomlNode::Kind::Value;
+        const bool is_table = node.kind != TomlNode::Kind::Single;
         if (is_table && is_setting(config, node.key)) throw Error(node.place, "'" + node.key + "' can't be a table");
         layer.push_back({platform, node.key, node.held, node.place, origin, node.captured});
         check_setting(config, layer.back(), compiler, platform.empty() ? reserved : std::vector<std::string>());
@@ -217,6 +208,19 @@ AssetFile read_asset_file(const Config& config, const TomlNode& document) {
     if (const TomlNode* source = find_key(document, "source")) file.source = source->text();
     if (const TomlNode* id = find_key(document, "id")) file.id = id->text();
     return file;
+}
+
+Instructions read_stage(const Config& config, const TomlNode& table) {
+    Instructions stage;
+    read_instructions(config, table, {"type", "preset"}, "script", stage);
+    return stage;
+}
+
+void refuse_reserved_key(const std::string& key) {
+    const bool is_taken = std::ranges::count(rule_keys, key) + std::ranges::count(asset_file_keys, key) > 0;
+    if (is_taken || key == "platform" || key == "like") {
+        throw Error(fmt::format("an option can't be named '{}', which project files use themselves", key));
+    }
 }
 
 Layer read_overrides(const Config& config, std::span<const std::string> assignments) {

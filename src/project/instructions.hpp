@@ -32,18 +32,10 @@ AssetFile read_asset_file(const Config& config, const TomlNode& document);
 /// Reads the arguments of `--set`.
 Layer read_overrides(const Config& config, std::span<const std::string> assignments);
 
-/// Calls `read`, giving any Error that it throws the node's place.
-decltype(auto) at_place_of(const TomlNode& node, const auto& read) {
-    try {
-        return read();
-    } catch (const Error& error) {
-        throw error.at(node.place);
-    }
-}
+/// Reads a script's `:compile` stage, as a table with its `type`.
+Instructions read_stage(const Config& config, const TomlNode& table);
 
-/// Null if the table has no such key.
-const TomlNode* find_key(const TomlNode& table, std::string_view key);
-
-[[noreturn]] void refuse_key(const TomlNode& node, const std::vector<std::string>& valid);
+/// Throws Error if rules or asset files use the key themselves, so that it can't name an option.
+void refuse_reserved_key(const std::string& key);
 
 } // namespace smelt::project

@@ -12,22 +12,36 @@ std::array<const Instructions*, 3> strongest_first(const Choice& choice) {
 }
 
 /// A part that names one type has nothing to say once a stronger part has picked another.
-bool applies(const Instructions* part, const engine::Compiler* compiler) {
-    return part && (!part->compiler || part->compiler == compiler);
+bool applies(const Instructions* part, const Choice& choice) {
+    if (!part || !part->compiler || part->compiler == choice.compiler()) return part;
+    return choice.built_in && choice.built_in->compiler == choice.compiler() &&
+           choice.built_in->imports_for == part->compiler;
+}
+
+/// Types share keys such as `container`, and a value that is meant for another type passes this one by.
+std::optional<Value> value_for(const Config& config, const Option& option, const Setting& setting) {
+    try {
+        return accept_setting(option, setting);
+    } catch (const Error&) {
+        check_setting(config, setting, nullptr);
+        return std::nullopt;
+    }
 }
 
 } // namespace
 
 const engine::Compiler* Choice::compiler() const {
     for (const Instructions* part : strongest_first(*this)) {
-        if (part && part->compiler) return part->compiler;
+        if (!part || !part->compiler) continue;
+        // Only its importer can read the file for that type.
+        return built_in && built_in->imports_for == part->compiler ? built_in->compiler : part->compiler;
     }
     return nullptr;
 }
 
 const Instructions* Choice::preset_giver() const {
     for (const Instructions* part : strongest_first(*this)) {
-        if (applies(part, compiler()) && !part->preset.empty()) return part;
+        if (applies(part, *this) && !part->preset.empty()) return part;
     }
     return nullptr;
 }
@@ -42,7 +56,9 @@ Resolved resolve(const Config& config, const Choice& choice, const std::string& 
         for (const Setting& setting : layer) {
             const Option* option = find_option(compiler.options, setting.key);
             if (!option || setting.platform != wanted_platform) continue;
-            resolved.settings.values[setting.key] = accept_setting(*option, setting);
+            auto value = value_for(config, *option, setting);
+            if (!value) continue;
+            resolved.settings.values[setting.key] = std::move(*value);
             resolved.winners[setting.key] = &setting;
         }
     };
@@ -56,7 +72,7 @@ Resolved resolve(const Config& config, const Choice& choice, const std::string& 
     if (giver) apply(config.presets.at(giver->preset).settings);
     // A built-in rule's settings belong to its guess from the name, and go when somebody names a preset.
     if (giver && giver == choice.built_in) apply(giver->settings);
-    if (applies(choice.rule, &compiler)) apply(choice.rule->settings);
+    if (applies(choice.rule, choice)) apply(choice.rule->settings);
     if (choice.asset_file) {
         // Other layers serve many types, but an asset file is about this asset alone.
         for (const Setting& setting : choice.asset_file->settings) check_setting(config, setting, &compiler);
@@ -68,8 +84,11 @@ Resolved resolve(const Config& config, const Choice& choice, const std::string& 
 
 const Rule* built_in_rule_for(const Config& config, std::string_view name) {
     thread_local std::vector<int> found;
-    config.built_in_rules.patterns.match(name, found);
-    return found.empty() ? nullptr : &config.built_in_rules.rules[found.front()];
+    for (const RuleFile* file : {&config.plugin_rules, &config.built_in_rules}) {
+        file->patterns.match(name, found);
+        if (!found.empty()) return &file->rules[found.front()];
+    }
+    return nullptr;
 }
 
 } // namespace smelt::project

@@ -31,7 +31,7 @@ struct Resolved {
 /// setting.
 Resolved resolve(const Config& config, const Choice& choice, const std::string& platform, const Layer& overrides);
 
-/// The first built-in rule that matches a name, or null.
+/// The first rule, of plugins or built in, that matches a name, or null.
 const Rule* built_in_rule_for(const Config& config, std::string_view name);
 
 } // namespace smelt::project

@@ -69,6 +69,12 @@ void refuse_repeated_names(const Inventory& inventory, std::span<const std::size
 
 Inventory scan(const Config& config, const ScanOptions& options) {
     Inventory all{.catalog = {options.platforms}};
+    all.catalog.without_platform_folder = config.output_set_by_script.has_value();
+    if (config.output_set_by_script && options.platforms.size() > 1) {
+        throw Error(*config.output_set_by_script, "a script that sets env.output builds one platform at a time",
+                    "name one with --platform");
+    }
+    if (!config.scans_sources) return all;
     const std::string source_folder = join_path(config.root, config.source);
     if (!os::is_folder(source_folder)) {
         all.diagnostics.push_back({Severity::Warning, {config.source}, "there is no such folder; sources go there"});

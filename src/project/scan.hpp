@@ -8,7 +8,7 @@ namespace smelt::project {
 /// What the source folder holds. It points into the Config that it was made from.
 struct Inventory {
     engine::Catalog catalog;
-    /// One for each of the catalog's assets.
+    /// One for each asset that the scan found; others follow those in the catalog.
     std::vector<Choice> choices;
     /// Files that no rule makes anything of, relative to the source folder.
     std::vector<std::string> unmatched;
@@ -16,6 +16,9 @@ struct Inventory {
     std::vector<Diagnostic> diagnostics;
     /// The folder rules and asset files that `choices` point into.
     std::vector<std::shared_ptr<const void>> kept_alive;
+
+    /// Empty for an asset that a script makes, and for a variant.
+    Choice choice_for(std::size_t asset) const { return asset < choices.size() ? choices[asset] : Choice(); }
 };
 
 struct ScanOptions {

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "compilers/built_in.hpp"
+#include "os/folders.hpp"
 #include "project/instructions.hpp"
 
 #include <algorithm>
@@ -13,7 +14,10 @@ void ProjectTest::touch(std::initializer_list<std::string> names) const {
 }
 
 const project::Config& ProjectTest::config() {
-    return config_.emplace(project::load_config(root.path(), compilers::built_in()));
+    project::Config& loaded = config_.emplace(project::built_in_config(compilers::built_in()));
+    loaded.root = root.path();
+    read_project_file(loaded, project::read_toml(root.path(), os::find_file(root.path(), "smelt.toml").value()));
+    return loaded;
 }
 
 const project::Inventory& ProjectTest::scan() {

@@ -1,0 +1,2 @@
+add_library(smelt_formats INTERFACE)
+target_include_directories(smelt_formats INTERFACE include)

@@ -1,0 +1,25 @@
+#include "cli/types.hpp"
+
+#include "compilers/built_in.hpp"
+#include "script/command.hpp"
+#include "script/plugins.hpp"
+#include "script/script.hpp"
+
+namespace smelt::cli {
+
+engine::Compilers built_in_types() {
+    static const std::vector<engine::Compiler> all = [] {
+        std::vector<engine::Compiler> types(compilers::built_in().begin(), compilers::built_in().end());
+        types.push_back(script::command_compiler());
+        return types;
+    }();
+    return all;
+}
+
+std::function<void(engine::Context&)> load_definition(const engine::Definition& definition) {
+    static const engine::Loader load = load_definition;
+    if (definition.loader == "script") return script::load_rule(definition.bytes, built_in_types(), load);
+    return script::load_plugin_part(definition.bytes);
+}
+
+} // namespace smelt::cli

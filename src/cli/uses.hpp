@@ -1,0 +1,28 @@
+#pragma once
+
+#include "cli/open_project.hpp"
+
+#include <set>
+
+namespace smelt::cli {
+
+struct Use {
+    /// "source", "read", "absent", "run", "embed" or "require".
+    std::string how;
+    /// A path from the root, a program, or an asset's name.
+    std::string name;
+
+    bool is_asset() const { return how == "embed" || how == "require"; }
+    auto operator<=>(const Use&) const = default;
+};
+
+/// What the asset used when it was last built, on any platform of this command.
+std::set<Use> uses_of(const OpenProject& project, const engine::Asset& asset);
+
+/// Graphviz's text for the graph of the selected assets and all that they reach.
+std::string draw_graph(const OpenProject& project, const engine::Selection& selection);
+
+/// The assets that no root reaches, and whose sources nothing uses; sorted.
+std::vector<std::string> find_unused(OpenProject& project);
+
+} // namespace smelt::cli

@@ -1,0 +1,27 @@
+#include "engine/references.hpp"
+
+#include "base/serial.hpp"
+
+namespace smelt::engine {
+
+// It shows in the reason for a rebuild, as in "texture 'rock.png' as normal".
+std::string Wanted::to_subject() const {
+    return type + " '" + name + (preset.empty() ? "'" : "' as " + preset);
+}
+
+Wanted Wanted::from_subject(std::string_view subject) {
+    constexpr std::string_view before_preset = "' as ";
+    const auto start = subject.find('\'') + 1;
+    const auto end = subject.ends_with('\'') ? subject.size() - 1 : subject.rfind(before_preset);
+    return {std::string(subject.substr(0, subject.find(' '))),
+            std::string(subject.substr(std::min(end + before_preset.size(), subject.size()))),
+            std::string(subject.substr(start, end - start))};
+}
+
+std::string require_product(Context& context, const Wanted& wanted) {
+    auto [asset, product] = deserialize<Reference>(as_bytes(context.ask(topic::reference, wanted.to_subject())));
+    context.require(std::move(asset));
+    return product;
+}
+
+} // namespace smelt::engine

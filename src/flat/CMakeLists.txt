@@ -1,0 +1,1 @@
+smelt_library(flat PUBLIC smelt_base smelt_formats)

@@ -1,0 +1,1 @@
+smelt_library(material PUBLIC smelt_base PRIVATE smelt_flat)
