@@ -13,6 +13,7 @@ add_subdirectory(runtime)
 foreach(folder base os flat texture/codec texture audio shader material engine compilers script project cli)
     add_subdirectory(src/${folder})
 endforeach()
+include(cmake/install.cmake)
 
 if(SMELT_DEVELOPER)
     enable_testing()

@@ -18,6 +18,8 @@ ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "smelt-lint"
 FORMAT = "clang-format-19"
 TIDY = "clang-tidy-19"
+FOLDERS = ("src", "include", "examples", "tests", "bench")
+GENERATED = {"CMakeFiles", "node_modules"}
 
 
 def output_of(command: list[str], folder: str | Path = ROOT) -> str:
@@ -48,6 +50,8 @@ def passes_tidy(unit: dict[str, str], build: Path, tidy_version: str) -> bool:
         return True
     # GCC judges the compiler's own warnings; Clang doesn't know all of its flags.
     command = [TIDY, "--quiet", "-p", str(build), "--extra-arg=-w", unit["file"]]
+    if unit["file"].endswith(".c"):
+        command.append("--checks=-readability-identifier-naming")  # C spells its constants in capitals.
     result = subprocess.run(command, check=False, capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)
@@ -58,8 +62,9 @@ def passes_tidy(unit: dict[str, str], build: Path, tidy_version: str) -> bool:
 
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
-    paths = [Path(name).resolve() for name in sys.argv[2:]] or [ROOT / name for name in ("src", "tests", "bench")]
-    files = {str(file) for path in paths for file in [path, *path.rglob("*")] if file.suffix in (".cpp", ".hpp")}
+    paths = [Path(name).resolve() for name in sys.argv[2:]] or [ROOT / name for name in FOLDERS]
+    found = (file for path in paths for file in [path, *path.rglob("*")] if GENERATED.isdisjoint(file.parts))
+    files = {str(file) for file in found if file.suffix in (".c", ".h", ".cpp", ".hpp")}
     formatted = subprocess.run([FORMAT, "--dry-run", "--Werror", *sorted(files)], check=False).returncode == 0
 
     PASSED.mkdir(parents=True, exist_ok=True)
