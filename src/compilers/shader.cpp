@@ -4,6 +4,7 @@
 #include "compilers/shader_options.hpp"
 #include "engine/context.hpp"
 #include "engine/questions.hpp"
+#include "engine/references.hpp"
 #include "shader/build.hpp"
 #include "shader/includes.hpp"
 
@@ -42,7 +43,7 @@ std::vector<NamePattern> declare_products(const Settings& settings) {
 }
 
 std::vector<std::string> include_folders(engine::Context& context) {
-    const std::string sources = "//" + context.ask("source folder");
+    const std::string sources = "//" + context.ask(engine::topic::source_folder);
     std::vector<std::string> folders;
     for (const std::string& folder : context.settings().texts("include_folders")) {
         folders.push_back(shader::include_path(sources, folder));
