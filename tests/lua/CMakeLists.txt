@@ -1,0 +1,1 @@
+smelt_test(lua cli_harness smelt_script)

@@ -12,6 +12,9 @@
 namespace smelt::script::lua {
 namespace {
 
+/// Stops an endless loop around `build` before it has filled the memory.
+constexpr std::size_t most_rules = 100'000;
+
 constexpr const char* rule_metatable = "rule_metatable";
 
 /// In the registry: the position of the rule behind each table that `build` returned.
@@ -29,6 +32,7 @@ bool check_captures(const Rule& rule, std::string_view text) {
 
 int build(lua_State* state) {
     std::vector<Rule>& rules = declared_in(state, "build()").rules;
+    if (rules.size() == most_rules) throw Error(fmt::format("there are more than {} rules", most_rules));
     Rule rule{current_place(state), RulePattern(expect_name(state, 1, "the pattern"))};
     const bool has_priority = lua_type(state, 2) == LUA_TNUMBER;
     if (has_priority) rule.priority = lua_tonumber(state, 2);
