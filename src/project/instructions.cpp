@@ -13,6 +13,9 @@ namespace {
 const std::vector<std::string> rule_keys{"match", "regex", "type", "preset", "name", "continue", "ignore"};
 const std::vector<std::string> asset_file_keys{"type", "preset", "source", "id", "ignore"};
 
+/// The settings in which a command expands `$` tokens of its own.
+const std::vector<std::string> keys_with_tokens{"run", "inputs", "outputs", "depfile"};
+
 /// Calls `visit` on every text in the node and below it.
 template <typename Node>
 void for_each_text(Node& node, const auto& visit) {
@@ -79,10 +82,30 @@ void refuse_missing_groups(const TomlNode& table, int groups, bool is_glob) {
     for_each_text(table, [&](const TomlNode& node, const std::string& text) {
         const auto highest = highest_capture(text);
         if (!highest || node.key == "match") return;
+        if (is_glob && node.key == "run") return; // It is meant for the program, as in `sh -c 'cat "$1"'`.
         if (is_glob) throw Error(node.place, fmt::format("there is no ${}", *highest), "only a `regex` captures");
         if (*highest <= groups) return;
         throw Error(node.place, fmt::format("there is no ${}: the regex has {}", *highest, count_of(groups, "group")));
     });
+}
+
+/// Replaces captures in a text that a command will expand again, so that a file's name is never read as a token or
+/// as a flag.
+std::string expand_as_literals(const TomlNode& node, std::string_view text, std::span<const std::string> captures) {
+    std::string expanded;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const std::string_view pair = text.substr(i, 2);
+        if (highest_capture(pair)) {
+            const std::string capture = expand_captures(pair, captures);
+            if (node.key == "run" && expanded.empty() && capture.find_first_of("-@") == 0) expanded = "./";
+            for (const char c : capture) expanded.append(c == '$' ? 2 : 1, c);
+            ++i;
+        } else {
+            expanded += text[i];
+            if (pair == "$$") expanded += text[++i];
+        }
+    }
+    return expanded;
 }
 
 bool is_setting(const Config& config, std::string_view key) {
@@ -177,7 +200,12 @@ void read_rules(const Config& config, const TomlNode& tables, const std::string&
 
 Rule expand_rule(const Config& config, const Rule& rule, std::span<const std::string> captures) {
     TomlNode table = *rule.with_captures;
+    const bool is_command = !rule.compiler || rule.compiler->type == "command";
     for_each_text(table, [&](TomlNode& node, std::string& text) {
+        if (is_command && std::ranges::count(keys_with_tokens, node.key) > 0) {
+            text = expand_as_literals(node, text, captures);
+            return;
+        }
         node.captured = highest_capture(text) && std::holds_alternative<std::string>(node.held);
         text = expand_captures(text, captures);
     });
