@@ -48,6 +48,7 @@ private:
         add_jobs(build);
         build.add_flag("--force", arguments_.force, "Compile again, whatever is fresh or cached");
         build.add_flag("-n,--dry-run", arguments_.dry_run, "Say what would happen, and write nothing");
+        build.add_flag("--once", arguments_.once, "Don't keep watching, even if smelt.lua calls run_again()");
         build.add_flag("--werror", arguments_.werror, "Count an asset with a warning as failed");
 
         CLI::App& convert = command("convert", run_convert, "Convert one file, with no project and no cache");

@@ -28,6 +28,7 @@ struct Arguments {
     int jobs = 0;
     bool force = false;
     bool dry_run = false;
+    bool once = false;
     bool werror = false;
     bool unmatched = false;
     bool unused = false;

@@ -1,8 +1,13 @@
+#include "cli/build.hpp"
+
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "cli/json.hpp"
+#include "cli/notify.hpp"
 #include "cli/open_project.hpp"
 #include "cli/progress.hpp"
+#include "os/file_clock.hpp"
+#include "os/folders.hpp"
 #include "os/interrupt.hpp"
 
 #include <fmt/core.h>
@@ -11,9 +16,6 @@ namespace smelt::cli {
 namespace {
 
 using engine::Status;
-
-/// What shells report for a process that a signal ended, less the signal's number.
-constexpr int exit_by_signal = 128;
 
 void summarize_unmatched(Console& console, std::span<const std::string> files) {
     if (files.empty()) return;
@@ -55,19 +57,10 @@ engine::Report build_in_view(OpenProject& project, engine::BuildOptions options)
     return engine::build(project.workspace, project.catalog(), options);
 }
 
-} // namespace
-
-int run_build(Invocation& invocation) {
-    const auto start = std::chrono::steady_clock::now();
-    const Arguments& arguments = invocation.arguments;
-    Console& console = invocation.console;
-    OpenProject project(invocation, arguments.dry_run ? OpenProject::Access::Read : OpenProject::Access::Write);
-    engine::BuildOptions options = project.build_options(project.select());
-    invocation.status_on_error = exit_failed;
-
-    const os::InterruptTrap trap;
-    engine::Report report = build_in_view(project, std::move(options));
-
+/// Shows what belongs to no asset. Returns whether the build failed.
+bool report_the_rest(const OpenProject& project, engine::Report& report) {
+    const Arguments& arguments = project.invocation.arguments;
+    Console& console = project.invocation.console;
     bool failed = report.count(Status::Failed) > 0;
     std::ranges::copy(project.inventory.diagnostics, std::back_inserter(report.diagnostics));
     for (Diagnostic& diagnostic : report.diagnostics) {
@@ -81,11 +74,67 @@ int run_build(Invocation& invocation) {
         }
     }
     if (arguments.paths.empty()) summarize_unmatched(console, project.inventory.unmatched);
-    summarize(console, report, arguments.dry_run,
+    return failed;
+}
+
+std::vector<os::Address> listeners_of(const OpenProject& project) {
+    std::vector<os::Address> listeners;
+    if (!project.script) return listeners;
+    for (const script::Stated& stated : project.script->declarations().listeners) {
+        try {
+            const os::Address address = os::parse_address(stated.text);
+            if (std::ranges::count(listeners, address) == 0) listeners.push_back(address);
+        } catch (const Error& error) {
+            throw error.at(stated.place);
+        }
+    }
+    return listeners;
+}
+
+void notify_all(const OpenProject& project, std::span<const os::Address> listeners, const engine::Report& report) {
+    if (listeners.empty()) return;
+    const std::vector<std::string> names = names_to_announce(project.catalog(), report);
+    for (const os::Address& listener : listeners) {
+        std::string outcome = fmt::format("told {} of {}", to_string(listener), count_of(names.size(), "change"));
+        try {
+            notify(listener, names);
+        } catch (const Error& error) {
+            outcome = error.what(); // Most of the time, the game just isn't running.
+        }
+        if (project.invocation.arguments.verbose) project.invocation.console.say(printable(outcome));
+    }
+}
+
+} // namespace
+
+Pass build_pass(Invocation& invocation, bool force) {
+    const auto start = std::chrono::steady_clock::now();
+    const Arguments& arguments = invocation.arguments;
+    OpenProject project(invocation, arguments.dry_run ? OpenProject::Access::Read : OpenProject::Access::Write);
+    const std::vector<os::Address> listeners = listeners_of(project);
+    engine::BuildOptions options = project.build_options(project.select());
+    options.force = force;
+    invocation.status_on_error = exit_failed;
+
+    const os::InterruptTrap trap;
+    engine::Report report = build_in_view(project, std::move(options));
+    Pass pass{report_the_rest(project, report) ? exit_failed : exit_success};
+    if (!arguments.dry_run) notify_all(project, listeners, report);
+    const bool may_go_on = !arguments.dry_run && !arguments.once;
+    if (may_go_on && project.script && project.script->declarations().run_again) pass.interests = interests_of(project);
+
+    summarize(invocation.console, report, arguments.dry_run,
               std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     if (arguments.json) print_json(to_json(report));
-    if (report.interrupted) return exit_by_signal + os::interrupt_signal();
-    return failed ? exit_failed : exit_success;
+    const bool interrupted = report.interrupted || (pass.interests && os::interrupt_signal() != 0);
+    return interrupted ? Pass{exit_by_signal + os::interrupt_signal()} : std::move(pass);
+}
+
+int run_build(Invocation& invocation) {
+    const std::string started_in = os::working_folder();
+    const std::int64_t started_ns = os::file_clock_ns();
+    Pass pass = build_pass(invocation, invocation.arguments.force);
+    return pass.interests ? run_again(invocation, std::move(pass), started_in, started_ns) : pass.status;
 }
 
 int run_clean(Invocation& invocation) {

@@ -30,6 +30,9 @@ public:
     /// "file:line: error: message", once however many platforms repeat it.
     void report(const Diagnostic& diagnostic);
 
+    /// Lets every diagnostic be shown again, for another build.
+    void forget_reports() { reported_.clear(); }
+
     /// A terminal's last line, which stays below all others until it is replaced. Empty removes it.
     void show_status(std::string line);
 

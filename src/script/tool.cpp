@@ -50,7 +50,7 @@ Program find_program(engine::Context& context, const ToolRun& run) {
     const std::string name = expand_argument(run.program, tokens);
     if (const auto path = os::find_program("", name)) return {name, *path};
 
-    // So that a watching build notices when it is installed.
+    // So that a watching build notices when the file appears.
     context.depend_on_program(name);
     const char* hint = os::stamp_of(name)            ? "write ./ before a program in the project's root"
                        : name.find(' ') != name.npos ? "there is no shell, so give each argument as a text of its own"
@@ -88,6 +88,7 @@ public:
         if (!plan.depfile.empty()) harvest.listed = read_depfile(as_text(collect("depfile", plan.depfile)));
         return harvest;
     } catch (const Error& error) {
+        reads.record_named_files();
         std::string message = error.what();
         for (const std::string& said : {output_.text(), errors_.text()}) message += said.empty() ? "" : "\n" + said;
         throw Error(stable(message));

@@ -1,6 +1,7 @@
 #include "script/tool/reads.hpp"
 
 #include "base/paths.hpp"
+#include "os/file_clock.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 
@@ -41,14 +42,6 @@ bool holds(const std::string& path, std::optional<ByteView> bytes) {
     return std::ranges::equal(os::read_file(*spelling), *bytes);
 }
 
-bool may_have_changed_since(const std::string& path, std::int64_t time_ns) {
-    constexpr std::int64_t second_ns = 1'000'000'000;
-    const auto stamp = os::stamp_of(path);
-    if (!stamp) return true;
-    const bool has_coarse_times = stamp->changed_ns % second_ns == 0; // FAT keeps even seconds.
-    return stamp->changed_ns + (has_coarse_times ? 2 * second_ns : 0) >= time_ns;
-}
-
 } // namespace
 
 ToolReads::ToolReads(engine::Context& context, std::span<const ToolInput> inputs, const std::string& program,
@@ -75,11 +68,7 @@ void ToolReads::begin(std::span<const std::string> arguments, const std::string&
         if (&argument == std::to_address(first_operand) && program_.starts_with('/')) script_ = path;
     }
     for (const auto& entry : recorded_) recorded_before_[entry.first] = os::stamp_of(entry.first);
-
-    // The clock that dates files runs behind the one that programs can read.
-    const std::string marker = scratch + "/started";
-    os::append_to_file(marker, {});
-    started_ns_ = os::stamp_of(marker).value().changed_ns;
+    started_ns_ = os::file_clock_ns();
 }
 
 std::optional<std::string> ToolReads::finish(std::span<const std::string> listed) {
@@ -120,7 +109,7 @@ void ToolReads::record_listed_files(std::span<const std::string> listed) {
         const std::string path = portable_path(root_, entry);
         if (recorded_.contains(path) || is_within(join_path(root_, path), scratch_) || os::is_folder(path)) continue;
         record(path);
-        if (may_have_changed_since(path, started_ns_)) doubt_ = path;
+        if (!recorded_.at(path) || os::changed_since(path, started_ns_)) doubt_ = path;
     }
 }
 

@@ -20,11 +20,13 @@ public:
     /// the tool, if another run can settle that. Throws Error if none can.
     std::optional<std::string> finish(std::span<const std::string> listed);
 
+    /// The part of that which is worth doing after a failure, so that a watching build sees a script being mended.
+    void record_named_files();
+
 private:
     using Stamps = std::map<std::string, std::optional<os::FileStamp>>;
 
     void record(const std::string& path);
-    void record_named_files();
     void record_listed_files(std::span<const std::string> listed);
     void check_recorded_files();
 
