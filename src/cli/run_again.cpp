@@ -53,7 +53,7 @@ private:
         console_.forget_reports();
         try {
             // Without its script, this would be another project, or the one in the folder above.
-            if (!os::find_file("", watch_.interests().script)) throw Error({"smelt.lua"}, "the script has gone");
+            if (!os::find_file("", watch_.interests().script)) throw Error(Place{"smelt.lua"}, "the script has gone");
             os::set_working_folder(os::is_folder(started_in_) ? started_in_ : watch_.interests().root);
             Pass pass = build_pass(invocation_, force);
             if (!pass.interests) return pass.status;

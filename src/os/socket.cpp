@@ -28,7 +28,8 @@ bool is_number_of(int family, std::string_view text) {
 
 bool is_host(std::string_view text) {
     if (text.find_first_not_of("0123456789.") == text.npos) return is_number_of(AF_INET, text);
-    return std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) || c == '.' || c == '-' || c == '_'; });
+    return std::ranges::all_of(text,
+                               [](unsigned char c) { return std::isalnum(c) || c == '.' || c == '-' || c == '_'; });
 }
 
 Endpoints look_up(const Address& address) {

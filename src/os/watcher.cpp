@@ -32,7 +32,8 @@ template <typename Map>
 std::vector<typename Map::value_type> entries_within(const Map& map, const std::string& path) {
     std::vector<typename Map::value_type> found(map.lower_bound(path), map.upper_bound(path));
     const std::string prefix = path + '/';
-    for (auto at = map.lower_bound(prefix); at != map.end() && at->first.starts_with(prefix); ++at) found.push_back(*at);
+    for (auto at = map.lower_bound(prefix); at != map.end() && at->first.starts_with(prefix); ++at)
+        found.push_back(*at);
     return found;
 }
 

@@ -1,0 +1,1 @@
+smelt_test(watch cli_harness)
