@@ -19,6 +19,7 @@ const std::string& value_of(std::string_view name, const Tokens& tokens) {
         throw Error(fmt::format("there is no $({})", name), fmt::format("the last is $({}[{}])", list, length - 1));
     }
     std::vector<std::string> valid;
+    valid.reserve(tokens.values.size());
     for (const auto& entry : tokens.values) valid.push_back(entry.first);
     const std::string guess = did_you_mean(name, valid);
     throw Error(fmt::format("unknown token $({})", name),
