@@ -64,6 +64,7 @@ TEST(Depfile, EscapesAreUndone) {
 
 TEST(Depfile, ALineThatIsNoRuleIsRefused) {
     EXPECT_THAT([] { read_depfile("a: b\nc.h\n"); }, fails_with("line 2"));
+    EXPECT_THAT([] { read_depfile("a: b \\\r c\r"); }, fails_with("CR alone"));
 }
 
 TEST(Messages, AFloodKeepsItsFirstAndLastLines) {

@@ -73,6 +73,7 @@ std::vector<std::string> read_depfile(std::string_view text) {
     for (std::string_view line : split(without_byte_order_mark(text), '\n')) {
         ++number;
         if (line.ends_with('\r')) line.remove_suffix(1);
+        if (line.find('\r') != line.npos) throw Error("the depfile's lines end with CR alone", "use LF or CRLF");
         rule += line;
         if (line.ends_with('\\')) {
             rule.back() = ' ';
