@@ -196,10 +196,8 @@ TEST_F(Rules, NoNameLeadsOutOfTheOutputFolder) {
     for (const std::string& lines :
          Words{"build('*'):from('a.txt') start('../out')", "build('*'):from('a.txt') start('" + *this / "out" + "')",
                "build('*'):from('a.txt') start('..\\\\out')", "build('*', '../out'):from('a.txt', 'b.txt') start('a')",
-               "env.output_resolver = function() return '../out' end "
-               "build('*'):from('a.txt') start('a')",
-               "build('a'):using(function(asset) asset:start('../out') return '' end)"
-               "build('*', 1):from('a.txt') start('a')"}) {
+               "env.output_resolver = function() return '../out' end build('*'):from('a.txt') start('a')",
+               "build('*'):using(function(asset) asset:start('../out') return '' end) start('a')"}) {
         script(lines);
         const Result result = build();
         EXPECT_NE(result.status, 0) << lines;
