@@ -77,7 +77,8 @@ outputs = '$1.out'
 stdout = true)x");
     EXPECT_EQ(build().counts(), "5 built");
     for (const std::string& stem : stems) {
-        EXPECT_EQ(read("game/pc/" + stem + ".out"), stem + (stem[0] == '-' ? "|./" : "|") + stem + "|$(Name)|3");
+        const std::string argument = (stem[0] == '-' ? "./" : "") + stem;
+        EXPECT_EQ(read("game/pc/" + stem + ".out"), (stem + '|').append(argument) + "|$(Name)|3");
     }
 }
 
