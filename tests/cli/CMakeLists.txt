@@ -15,4 +15,4 @@ set_property(SOURCE harness/locations.cpp PROPERTY COMPILE_DEFINITIONS
              HOLD_WORKER_PATH="$<TARGET_FILE:hold_worker>"
              SOURCE_PATH="${PROJECT_SOURCE_DIR}")
 
-smelt_test(cli cli_harness mesa_decoder PNG::PNG nlohmann_json::nlohmann_json)
+smelt_test(cli cli_harness smelt_formats mesa_decoder PNG::PNG nlohmann_json::nlohmann_json)

@@ -40,7 +40,11 @@ Names FakeProject::build_in(engine::Workspace& workspace) {
         recipes->emplace_back(compilers[0], complete_settings(compilers[0].options, settings[platform]));
     }
     engine::Catalog catalog{platforms};
-    for (const std::string& name : folder.list("src")) {
+    catalog.make_asset = [&](const std::string& name) {
+        const bool exists = !roots.empty() && folder.has("src/" + name);
+        return exists ? std::optional(engine::Asset{name, "src/" + name, recipes}) : std::nullopt;
+    };
+    for (const std::string& name : roots.empty() ? folder.list("src") : roots) {
         if (!name.ends_with(".inc")) catalog.assets.push_back({name, "src/" + name, recipes});
     }
     order.clear();

@@ -39,6 +39,8 @@ struct FakeProject {
     engine::Layout layout{folder.path()};
     std::vector<engine::Compiler> compilers;
     Names platforms{"pc"};
+    /// If there are any, only these are listed, and other sources become assets on request.
+    Names roots;
     /// By platform.
     std::map<std::string, Settings> settings;
     engine::BuildOptions options;

@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "engine/context.hpp"
+#include "engine/questions.hpp"
 
 #include <unistd.h>
 
@@ -43,6 +44,8 @@ void run_script(engine::Context& context, const std::function<void(const std::st
         if (command == "read") text += as_text(context.read(argument).value_or(as_bytes("absent")));
         if (command == "embed") text += as_text(context.embed(argument));
         if (command == "name") text += context.name();
+        if (command == "env") text += context.ask(engine::topic::environment, argument);
+        if (command == "program") context.depend_on_program(argument);
         if (command == "require") context.require(argument);
         if (command == "emit") context.emit(NamePattern::in_folder(argument), to_bytes(text));
         if (command == "warn") context.warn(argument, {.line = 7});

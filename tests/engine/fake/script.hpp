@@ -9,6 +9,7 @@ namespace smelt::test {
 ///   tag T           tells `on_run` that T runs             say TEXT      adds the text
 ///   read PATH       adds the file, or "absent"             embed NAME    adds the asset
 ///   name            adds the asset's name                  require NAME
+///   env NAME        adds the variable                      program NAME  depends on it
 ///   emit NAME       a further product in the same folder   warn TEXT     fail TEXT
 ///   derive N CMDS   a `part` action named STEM/N.part, whose commands are separated by ';'
 ///   count           adds how many actions of its batch came before it
