@@ -11,7 +11,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 add_compile_options(-ffp-contract=off -fno-math-errno)
 
 # Designated initialisers leave members at their defaults on purpose. GCC 12's -Wrestrict misfires inside std::string.
-add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor -Wno-missing-field-initializers
+add_compile_options(-Wall -Wextra -Wshadow $<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor> -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(SMELT_WERROR)
     add_compile_options(-Werror)

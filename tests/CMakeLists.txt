@@ -12,6 +12,7 @@ function(smelt_test name)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
-foreach(folder support base os codec texture engine project cli audio shader lua tools plugins watch)
+foreach(folder support base os codec texture engine project cli audio shader lua tools plugins watch
+               model fbx gltf exchange mesh import)
     add_subdirectory(${folder})
 endforeach()

@@ -65,6 +65,33 @@ typedef struct SmeltMaterial {
     SmeltRange parameters; /* SmeltParameter, likewise */
 } SmeltMaterial;
 
+/* ---- NAME.skeleton ---- */
+
+#define SMELT_SKELETON_MAGIC "SSKL"
+#define SMELT_SKELETON_VERSION 1
+
+/* Scales, then rotates, then moves. Lengths are metres, Y is up, and the axes are right-handed. */
+typedef struct SmeltTransform {
+    float translation[3];
+    float rotation[4]; /* A unit quaternion: x, y, z, w. */
+    float scale[3];
+} SmeltTransform;
+
+/* In a composite, a part's own name for the joint that it is attached to. */
+typedef struct SmeltJointAlias {
+    SmeltText name;
+    int32_t joint;
+} SmeltJointAlias;
+
+/* The first three have an item for each joint. */
+typedef struct SmeltSkeleton {
+    SmeltHeader header;
+    SmeltRange names;     /* SmeltText */
+    SmeltRange parents;   /* int32_t: an earlier joint, or -1 */
+    SmeltRange bind_pose; /* SmeltTransform, relative to the parent */
+    SmeltRange aliases;   /* SmeltJointAlias */
+} SmeltSkeleton;
+
 /* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
 
 #endif

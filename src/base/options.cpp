@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/toml.hpp"
 
 #include <fmt/format.h>
 
@@ -55,9 +56,28 @@ std::vector<std::string> list_items(std::string_view text) {
     return items;
 }
 
+std::vector<Settings> accept_tables(const Option& option, const std::vector<Settings>& tables) {
+    std::vector<Option> keys = option.keys;
+    std::vector<std::string> names;
+    for (Option& key : keys) {
+        if (key.name == option.name) key = option;
+        names.push_back(key.name);
+    }
+    std::vector<Settings> accepted;
+    for (const Settings& table : tables) {
+        for (const auto& given : table.values) {
+            if (!find_option(keys, given.first)) throw unknown_name("key of " + option.name, given.first, names);
+        }
+        accepted.push_back(complete_settings(keys, table));
+    }
+    return accepted;
+}
+
 } // namespace
 
 Value Option::accept(const Value& value) const {
+    const auto* tables = std::get_if<std::vector<Settings>>(&value);
+    if (tables && is<std::vector<Settings>>(fallback)) return accept_tables(*this, *tables);
     const auto in_range = [&](double number) {
         return std::isfinite(number) && number >= minimum && number <= maximum;
     };
@@ -73,6 +93,7 @@ Value Option::accept(const Value& value) const {
     } else if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
         if (is<std::vector<double>>(fallback) && std::ranges::all_of(*numbers, in_range)) return value;
         if (is<std::vector<std::string>>(fallback) && numbers->empty()) return std::vector<std::string>{};
+        if (is<std::vector<Settings>>(fallback) && numbers->empty()) return std::vector<Settings>{};
     } else if (!number && value.index() == fallback.index()) {
         return value;
     }
@@ -81,6 +102,9 @@ Value Option::accept(const Value& value) const {
 
 Value Option::parse(std::string_view text) const {
     if (is<std::vector<std::string>>(fallback)) return accept(list_items(text));
+    if (is<std::vector<Settings>>(fallback)) {
+        return accept(parse_toml(fmt::format("tables = {}", text), "").children.at(0).value());
+    }
     if (is<std::vector<double>>(fallback)) {
         std::vector<double> numbers;
         for (const auto& item : list_items(text)) {
@@ -98,7 +122,7 @@ Value Option::parse(std::string_view text) const {
 }
 
 std::string_view Option::type_name() const {
-    constexpr std::array names{"flag", "integer", "number", "text", "numbers", "texts"};
+    constexpr std::array names{"flag", "integer", "number", "text", "numbers", "texts", "tables"};
     static_assert(names.size() == std::variant_size_v<Value>);
     return names.at(fallback.index());
 }
@@ -115,6 +139,9 @@ std::string Option::allowed() const {
     if (is<std::string>(fallback) && choices.empty()) parts = {"a text"};
     if (is<std::vector<double>>(fallback)) parts = {"a list of numbers" + range};
     if (is<std::vector<std::string>>(fallback)) parts = {"a list of texts"};
+    if (is<std::vector<Settings>>(fallback)) {
+        for (const Option& key : keys) parts.push_back(parts.empty() ? "a list of tables with " + key.name : key.name);
+    }
     parts.insert(parts.end(), choices.begin(), choices.end());
     return join(parts, ", ") + (alternatives ? ", or several joined by |" : "");
 }

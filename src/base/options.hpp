@@ -20,6 +20,8 @@ struct Option {
     /// The range of a number, or of each number in a list.
     double minimum = -std::numeric_limits<double>::infinity();
     double maximum = std::numeric_limits<double>::infinity();
+    /// What each table in a list of them may hold. A key with this option's own name holds such a list again.
+    std::vector<Option> keys;
 
     /// `value` in its one canonical form, so that equal meanings give equal cache keys.
     /// Throws Error, with the nearest valid spelling, if this option doesn't allow it.
@@ -28,7 +30,7 @@ struct Option {
     /// The same for a value from the command line, where texts need no quotes and lists no brackets.
     Value parse(std::string_view text) const;
 
-    /// "flag", "integer", "number", "text", "numbers" or "texts".
+    /// "flag", "integer", "number", "text", "numbers", "texts" or "tables".
     std::string_view type_name() const;
 
     /// The allowed values, for people.

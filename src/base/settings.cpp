@@ -18,6 +18,15 @@ std::string to_string(const Value& value) {
         std::string operator()(const std::vector<std::string>& list) const {
             return list.empty() ? "[]" : fmt::format("[\"{}\"]", fmt::join(list, "\", \""));
         }
+        std::string operator()(const std::vector<Settings>& list) const {
+            std::vector<std::string> tables;
+            for (const Settings& table : list) {
+                std::vector<std::string> keys;
+                for (const auto& [key, held] : table.values) keys.push_back(key + " = " + to_string(held));
+                tables.push_back(fmt::format("{{{}}}", fmt::join(keys, ", ")));
+            }
+            return fmt::format("[{}]", fmt::join(tables, ", "));
+        }
     };
     return std::visit(Speller{}, value);
 }

@@ -9,8 +9,11 @@
 
 namespace smelt {
 
+struct Settings;
+
 /// One setting's value.
-using Value = std::variant<bool, std::int64_t, double, std::string, std::vector<double>, std::vector<std::string>>;
+using Value = std::variant<bool, std::int64_t, double, std::string, std::vector<double>, std::vector<std::string>,
+                           std::vector<Settings>>;
 
 /// The value as TOML would spell it.
 std::string to_string(const Value& value);
@@ -29,6 +32,7 @@ struct Settings {
     const std::vector<std::string>& texts(std::string_view key) const {
         return std::get<std::vector<std::string>>(at(key));
     }
+    const std::vector<Settings>& tables(std::string_view key) const { return std::get<std::vector<Settings>>(at(key)); }
 
     bool operator==(const Settings&) const = default;
     static auto fields(auto& self, auto& visit) { return visit(self.values); }

@@ -73,6 +73,16 @@ std::string reworded(std::string_view description) {
 
 } // namespace
 
+Value TomlNode::value() const {
+    if (kind == Kind::Single) return held;
+    std::vector<Settings> list;
+    for (const TomlNode& one : kind == Kind::Table ? std::span(this, 1) : std::span(children)) {
+        Settings& settings = list.emplace_back();
+        for (const TomlNode& child : one.children) settings.values[child.key] = child.value();
+    }
+    return list;
+}
+
 bool TomlNode::flag() const {
     return held_as<bool>(*this, "true or false");
 }

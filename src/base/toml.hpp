@@ -20,6 +20,8 @@ struct TomlNode {
     /// Its text was put together from a file's name, so it may stand for a number or a flag.
     bool captured = false;
 
+    /// Whatever it holds, with one table as a list of one.
+    Value value() const;
     bool flag() const;
     double positive_number() const;
     /// Never empty.

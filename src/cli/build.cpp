@@ -63,6 +63,7 @@ bool report_the_rest(const OpenProject& project, engine::Report& report) {
     Console& console = project.invocation.console;
     bool failed = report.count(Status::Failed) > 0;
     std::ranges::copy(project.inventory.diagnostics, std::back_inserter(report.diagnostics));
+    if (project.script) std::ranges::copy(project.script->warnings(), std::back_inserter(report.diagnostics));
     for (Diagnostic& diagnostic : report.diagnostics) {
         if (arguments.werror) diagnostic.severity = Severity::Error;
         failed |= diagnostic.severity == Severity::Error;
@@ -142,9 +143,9 @@ int run_clean(Invocation& invocation) {
     const engine::Selection selection = project.select();
     invocation.status_on_error = exit_failed;
 
-    const bool everywhere = invocation.arguments.platforms.empty();
-    const auto platforms = everywhere ? project.workspace.state().platforms() : project.catalog().platforms;
-    const auto removed = engine::clean(project.workspace, platforms, selection);
+    const bool everywhere = invocation.arguments.platforms.empty() || project.catalog().without_platform_folder;
+    const auto folders = everywhere ? project.workspace.state().platforms() : project.catalog().platforms;
+    const auto removed = engine::clean(project.workspace, folders, selection);
     if (invocation.arguments.verbose) {
         for (const std::string& product : removed) invocation.console.say(printable("removed " + product));
     }

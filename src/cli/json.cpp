@@ -22,10 +22,42 @@ std::string one_line(const Json& json) {
     return join(parts, ", ");
 }
 
+Json held_to_json(const auto& held) {
+    return held;
+}
+
+Json held_to_json(const std::vector<Settings>& tables) {
+    Json list = Json::array();
+    for (const Settings& table : tables) {
+        Json& object = list.emplace_back(Json::object());
+        for (const auto& [key, value] : table.values) object[key] = to_json(value);
+    }
+    return list;
+}
+
+bool is_list_of_objects(const Json& json) {
+    return json.is_array() && !json.empty() && json.front().is_object();
+}
+
+/// A line for the item, and below it indented ones for the objects that it lists.
+void outline_item(std::vector<std::string>& lines, const std::string& prefix, Json item, std::size_t depth) {
+    std::vector<Json> below;
+    for (auto entry = item.begin(); item.is_object() && entry != item.end();) {
+        if (!is_list_of_objects(*entry)) {
+            ++entry;
+            continue;
+        }
+        below.insert(below.end(), entry->begin(), entry->end());
+        entry = item.erase(entry);
+    }
+    lines.push_back(std::string(2 * depth, ' ') + prefix + one_line(item));
+    for (Json& child : below) outline_item(lines, "", std::move(child), depth + 1);
+}
+
 } // namespace
 
 Json to_json(const Value& value) {
-    return std::visit([](const auto& held) { return Json(held); }, value);
+    return std::visit([](const auto& held) { return held_to_json(held); }, value);
 }
 
 Json to_json(const Diagnostic& diagnostic) {
@@ -72,11 +104,11 @@ void print_outline(const Json& object, const std::string& indent) {
             rows.push_back({key, one_line(value)});
             continue;
         }
+        std::vector<std::string> lines;
+        for (const auto& item : value.items())
+            outline_item(lines, value.is_object() ? item.key() + ": " : "", item.value(), 0);
         std::string label = key;
-        for (const auto& item : value.items()) {
-            const std::string prefix = value.is_object() ? item.key() + ": " : "";
-            rows.push_back({std::exchange(label, ""), prefix + one_line(item.value())});
-        }
+        for (std::string& line : lines) rows.push_back({std::exchange(label, ""), std::move(line)});
     }
     print_table(rows, indent);
 }

@@ -15,7 +15,9 @@ const Compiler* find_compiler(Compilers compilers, std::string_view type) {
 const Compiler& compiler_for(Compilers compilers, std::string_view type) {
     if (const Compiler* compiler = find_compiler(compilers, fold_case(type))) return *compiler;
     std::vector<std::string> types;
-    for (const Compiler& compiler : compilers) types.push_back(compiler.type);
+    for (const Compiler& compiler : compilers) {
+        if (!compiler.internal) types.push_back(compiler.type);
+    }
     throw unknown_name("type", type, types);
 }
 

@@ -48,8 +48,13 @@ struct Compiler {
     /// Optional: a guess from a few bytes of the source. It runs in the main process, so it calls no decoder.
     std::function<Cost(const Settings&, std::uint64_t source_size, const ReadAt& source)> estimate;
 
-    /// For compilers that are quicker than a trip to a worker, and can neither crash nor hang.
+    /// For compilers that are quicker than a trip to a worker, and can neither crash nor hang. A dry run runs
+    /// them too, so they must embed nothing.
     bool runs_in_engine = false;
+
+    /// Only derived from other compilers, and no type that users see. If it also runs in the engine, it only fills in
+    /// names, which doesn't count as compiling.
+    bool internal = false;
 };
 
 using Compilers = std::span<const Compiler>;

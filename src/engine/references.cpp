@@ -24,4 +24,13 @@ std::string require_product(Context& context, const Wanted& wanted) {
     return product;
 }
 
+std::optional<Reference> look_for(Context& context, const Wanted& wanted) {
+    const std::string answer = context.ask(topic::optional_reference, wanted.to_subject());
+    return answer.empty() ? std::nullopt : std::optional(deserialize<Reference>(as_bytes(answer)));
+}
+
+std::optional<Settings> settings_of_part(Context& context, const Wanted& part) {
+    return deserialize<std::optional<Settings>>(as_bytes(context.ask(topic::part_settings, part.to_subject())));
+}
+
 } // namespace smelt::engine

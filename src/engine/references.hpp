@@ -12,6 +12,10 @@ namespace topic {
 constexpr std::string_view source_folder = "source folder";
 /// The subject is a Wanted, and the answer a serialized Reference.
 constexpr std::string_view reference = "reference to";
+/// The same, but an empty answer says that there is none. A name that starts with "**/" is looked for everywhere.
+constexpr std::string_view optional_reference = "search for";
+/// The subject is a Wanted whose name follows the asking asset's stem; the answer is serialized optional Settings.
+constexpr std::string_view part_settings = "settings of the";
 
 } // namespace topic
 
@@ -38,5 +42,12 @@ struct Reference {
 /// Finds the asset, requires it, and returns its product's name. Throws Error, with the nearest match, if there is
 /// none.
 std::string require_product(Context& context, const Wanted& wanted);
+
+/// Nothing if there is no such asset. It requires nothing.
+std::optional<Reference> look_for(Context& context, const Wanted& wanted);
+
+/// The effective settings for something inside the source, such as an embedded image; nothing if it is to be ignored.
+/// `part.name` is what follows the asset's stem in its name: "/wood.png".
+std::optional<Settings> settings_of_part(Context& context, const Wanted& part);
 
 } // namespace smelt::engine

@@ -43,6 +43,8 @@ void add_to_record(Record& record, const Step& step, const Asset& asset) {
     for (const std::string& name : step.result.requirements)
         record.requirements.push_back(referenced_name(asset, name));
     record.notes.insert(record.notes.end(), step.result.notes.begin(), step.result.notes.end());
+    if (step.depth > 0 && step.ran)
+        record.notes.push_back(fmt::format("compiled {} as {}", step.name, step.action.type));
     for (const Step& child : step.children) add_to_record(record, child, asset);
 }
 
@@ -155,7 +157,7 @@ void StepRunner::compile(Job& job, Step& step, const Compiler& compiler, const D
     const auto start = std::chrono::steady_clock::now();
     Outcome outcome = executor.run(compiler, step.action, std::move(inputs), supplier);
     step.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    step.ran = true;
+    step.ran = !(compiler.internal && compiler.runs_in_engine);
     step.result = std::move(outcome.result);
 
     if (!workspace_.read_only()) {

@@ -71,6 +71,8 @@ struct RuleFile {
 struct AssetFile : Instructions {
     /// Relative to the asset file; empty if it adjusts the file that it is named after.
     std::string source;
+    /// Likewise: the model that holds what it adjusts, where that is no file.
+    std::string part_of;
     std::string id;
 };
 

@@ -11,7 +11,7 @@ namespace smelt::project {
 namespace {
 
 const std::vector<std::string> rule_keys{"match", "regex", "type", "preset", "name", "continue", "ignore"};
-const std::vector<std::string> asset_file_keys{"type", "preset", "source", "id", "ignore"};
+const std::vector<std::string> asset_file_keys{"type", "preset", "source", "part_of", "id", "ignore"};
 
 /// The settings in which a command expands `$` tokens of its own.
 const std::vector<std::string> keys_with_tokens{"run", "inputs", "outputs", "depfile"};
@@ -108,8 +108,11 @@ std::string expand_as_literals(const TomlNode& node, std::string_view text, std:
     return expanded;
 }
 
-bool is_setting(const Config& config, std::string_view key) {
-    return std::ranges::any_of(config.compilers, [&](const auto& one) { return find_option(one.options, key); });
+bool is_plain_setting(const Config& config, std::string_view key) {
+    return std::ranges::any_of(config.compilers, [&](const engine::Compiler& compiler) {
+        const Option* option = find_option(compiler.options, key);
+        return option && option->keys.empty();
+    });
 }
 
 bool is_right_but_for_quotes(const Option& option, const Value& value) {
@@ -165,8 +168,9 @@ Layer read_settings(const Config& config, std::span<const TomlNode> table, std::
     reserved.emplace_back("platform");
     const auto add = [&](const TomlNode& node, const std::string& platform) {
         const bool is_table = node.kind != TomlNode::Kind::Single;
-        if (is_table && is_setting(config, node.key)) throw Error(node.place, "'" + node.key + "' can't be a table");
-        layer.push_back({platform, node.key, node.held, node.place, origin, node.captured});
+        if (is_table && is_plain_setting(config, node.key))
+            throw Error(node.place, "'" + node.key + "' can't be a table");
+        layer.push_back({platform, node.key, node.value(), node.place, origin, node.captured});
         check_setting(config, layer.back(), compiler, platform.empty() ? reserved : std::vector<std::string>());
     };
     for (const TomlNode& node : table) {
@@ -234,6 +238,7 @@ AssetFile read_asset_file(const Config& config, const TomlNode& document) {
     AssetFile file;
     read_instructions(config, document, asset_file_keys, "asset file", file);
     if (const TomlNode* source = find_key(document, "source")) file.source = source->text();
+    if (const TomlNode* whole = find_key(document, "part_of")) file.part_of = whole->text();
     if (const TomlNode* id = find_key(document, "id")) file.id = id->text();
     return file;
 }

@@ -104,6 +104,8 @@ void add_started(engine::Catalog& catalog, const Config& config, const script::S
             added.push_back(&*made[i]);
         }
     }
+    // The survey is quickest when neighbours on disk come in a row.
+    std::ranges::stable_sort(added, {}, [](const engine::Asset* asset) { return folder_of(asset->source); });
     catalog.assets.reserve(catalog.assets.size() + added.size());
     for (engine::Asset* asset : added) catalog.assets.push_back(std::move(*asset));
 }

@@ -10,6 +10,8 @@ struct Inventory {
     engine::Catalog catalog;
     /// One for each asset that the scan found; others follow those in the catalog.
     std::vector<Choice> choices;
+    /// The asset files of models' parts, by the part's name in folded case: "hero/skin.png".
+    std::map<std::string, const AssetFile*> parts;
     /// Files that no rule makes anything of, relative to the source folder.
     std::vector<std::string> unmatched;
     /// About the tree rather than an asset; an error here is a folder that couldn't be listed.

@@ -1,7 +1,7 @@
 #include "texture/difference.hpp"
 
+#include "base/portable_math.hpp"
 #include "texture/codec/half.hpp"
-#include "texture/filter/portable_math.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,11 +5,6 @@ smelt_test(plugins cli_harness)
 set_property(SOURCE locations.cpp PROPERTY COMPILE_DEFINITIONS
              SAMPLES_PATH="${samples}" BUILD_PATH="${PROJECT_BINARY_DIR}" CMAKE_PATH="${CMAKE_COMMAND}")
 
-# The C compiler objects to this flag.
-get_directory_property(flags COMPILE_OPTIONS)
-list(REMOVE_ITEM flags -Wnon-virtual-dtor)
-set_directory_properties(PROPERTIES COMPILE_OPTIONS "${flags}")
-
 # sample_plugin(NAME SOURCES...) makes samples/NAME.so.
 function(sample_plugin name)
     add_library(sample_${name} SHARED ${ARGN})

@@ -163,7 +163,7 @@ TEST_F(Loading, EachFaultOfAPluginIsNamed) {
              {"importer without extensions", "an importer needs extensions"},
              {"null option name", "part 'second': options[1]: it has no name"},
              {"repeated option", "option 'mode': its name is used twice"},
-             {"reserved option", "option 'match': its name is one of the project file's own"},
+             {"reserved option", "an option can't be named 'match'"},
              {"no type", "isn't a SmeltType"},
              {"default out of range", "option 'level': its default is wrong: level can't be 10"},
              {"no default", "level can't be 0"},

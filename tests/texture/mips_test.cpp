@@ -1,8 +1,8 @@
 #include "base/parallel.hpp"
+#include "base/portable_math.hpp"
 #include "pictures.hpp"
 #include "texture/container/layout.hpp"
 #include "texture/filter/mips.hpp"
-#include "texture/filter/portable_math.hpp"
 #include "texture/filter/srgb.hpp"
 
 #include <gmock/gmock.h>

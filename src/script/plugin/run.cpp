@@ -34,6 +34,8 @@ struct LentValue {
         value.texts = texts.data();
         value.count = texts.size();
     }
+    /// A plugin has no way to declare these.
+    void operator()(const std::vector<Settings>&) {}
 };
 
 /// What stands behind the plugin's SmeltContext.

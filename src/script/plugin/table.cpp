@@ -20,10 +20,6 @@ constexpr SmeltAbi first_abi{1, offsetof(SmeltPlugin, part_count) + sizeof(std::
                              offsetof(SmeltPart, asset_kinds) + sizeof(const char*),
                              offsetof(SmeltOption, maximum) + sizeof(double)};
 
-/// Settings stand beside these in rules, presets and asset files.
-constexpr std::array<std::string_view, 11> reserved_keys{"continue", "id",     "ignore", "like",   "match", "name",
-                                                         "platform", "preset", "regex",  "source", "type"};
-
 constexpr std::string_view name_characters = "abcdefghijklmnopqrstuvwxyz0123456789_";
 
 /// One of an array of structs that are `size` bytes each in the plugin, which may be more or fewer than here.
@@ -103,7 +99,6 @@ Value read_default(const Option& option, const SmeltOption& row) {
 StoredOption read_option(const SmeltOption& row) {
     Option option{name_of(row.name), zero_of(row.type), text_of(row.help), words_of(row.choices),
                   row.alternatives != 0};
-    if (std::ranges::count(reserved_keys, option.name) > 0) throw Error("its name is one of the project file's own");
     const bool is_list = row.type == SMELT_NUMBERS || row.type == SMELT_TEXTS;
     if (is_list && !option.choices.empty()) throw Error("a list can't have choices");
     if (option.alternatives && option.choices.empty()) throw Error("it has alternatives, but no choices");

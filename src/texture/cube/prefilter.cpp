@@ -4,10 +4,10 @@
 
 #include "texture/cube/prefilter.hpp"
 
+#include "base/portable_math.hpp"
 #include "texture/container/layout.hpp"
 #include "texture/cube/directions.hpp"
 #include "texture/filter/mips.hpp"
-#include "texture/filter/portable_math.hpp"
 
 #include <algorithm>
 #include <numbers>

@@ -1,8 +1,8 @@
 #include "texture/cube/unfold.hpp"
 
 #include "base/error.hpp"
+#include "base/portable_math.hpp"
 #include "texture/cube/directions.hpp"
-#include "texture/filter/portable_math.hpp"
 #include "texture/read/fixups.hpp"
 
 #include <fmt/core.h>

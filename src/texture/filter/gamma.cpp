@@ -1,6 +1,6 @@
 #include "texture/filter/gamma.hpp"
 
-#include "texture/filter/portable_math.hpp"
+#include "base/portable_math.hpp"
 
 namespace smelt::texture {
 

@@ -1,6 +1,6 @@
 #include "texture/filter/srgb.hpp"
 
-#include "texture/filter/portable_math.hpp"
+#include "base/portable_math.hpp"
 #include "texture/image.hpp"
 
 #include <algorithm>

@@ -1,11 +1,11 @@
-#include "texture/filter/portable_math.hpp"
+#include "base/portable_math.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
 
-namespace smelt::texture {
+namespace smelt {
 namespace {
 
 /// Coefficients from the highest power down.
@@ -72,4 +72,4 @@ double portable_atan2_pi(double y, double x) {
     return std::copysign(x < 0 ? 1 - quadrant : quadrant, y);
 }
 
-} // namespace smelt::texture
+} // namespace smelt

@@ -3,7 +3,7 @@
 // The C library picks these functions by CPU, and the results differ. Ours use only operations that IEEE 754 defines
 // exactly, and are good to about 12 digits.
 
-namespace smelt::texture {
+namespace smelt {
 
 /// For a finite base above zero.
 double portable_pow(double base, double exponent);
@@ -18,4 +18,4 @@ double portable_cos_pi(double half_turns);
 /// The angle of (x, y) in half turns, from -1 to 1.
 double portable_atan2_pi(double y, double x);
 
-} // namespace smelt::texture
+} // namespace smelt
