@@ -77,6 +77,35 @@ def unchanged(smelt: Path, folder: Path) -> list[Row]:
     return [race("Nothing changed, 100,000 copies, against Ninja", best_times(ours, ninja), floor=1, goal=0.5)]
 
 
+def scripted(smelt: Path, folder: Path) -> list[Row]:
+    rule = 'build("*.item"):from("$1.txt"):using(function(asset, inputs) return inputs[1]:upper() end)\n'
+    projects = {
+        "copies": ("smelt.toml", '[[rule]]\nmatch = "**/*.txt"\ntype = "copy"\n'),
+        "started by the script": (
+            "smelt.lua", rule + 'for _, path in ipairs(files("**/*.txt")) do start((path:gsub("txt$", "item"))) end'),
+        "started by a processor, with flatten": (
+            "smelt.lua", rule + 'env.resolver = resolvers.flatten()\nstart("all")\nbuild("all"):using(function(asset)\n'
+            'for i = 0, 9999 do asset:start(("file%04d.item"):format(i)) end return "" end)'),
+    }
+
+    def prepare(title: str, file: str, text: str) -> Callable[[], None]:
+        root = folder / title.replace(" ", "_")
+        for i in range(0 if (root / file).exists() else 10_000):
+            (root / f"content/folder{i // 100:02}").mkdir(parents=True, exist_ok=True)
+            (root / f"content/folder{i // 100:02}/file{i:04}.txt").write_text(f"text {i}")
+        (root / file).write_text(text)
+        run(smelt, "-C", root, "build", "--quiet")
+
+        def build() -> None:
+            if json.loads(run(smelt, "-C", root, "build", "--quiet", "--json"))["fresh"] < 10_000:
+                sys.exit("smelt found work to do")
+        return build
+
+    copies, *others = best_times(*(prepare(title, *project) for title, project in projects.items()), rounds=15)
+    return [race(f"Nothing changed, 10,000 assets {title}, against copies", [seconds, copies], floor=2, goal=2)
+            for title, seconds in zip(list(projects)[1:], others)]
+
+
 def corpus_images() -> list[Path]:
     """The largest first."""
     corpus = os.environ.get("SMELT_CORPUS")
@@ -178,7 +207,7 @@ def memory(smelt: Path, folder: Path) -> list[Row]:
 def main() -> int:
     smelt = Path(sys.argv[1]).resolve()
     os.environ.pop("SMELT_CACHE_DIR", None)
-    benchmarks = {"unchanged": unchanged, "cold": cold, "cores": cores, "memory": memory}
+    benchmarks = {"unchanged": unchanged, "scripted": scripted, "cold": cold, "cores": cores, "memory": memory}
     missed = False
     for name in sys.argv[2:] or benchmarks:
         folder = smelt.parent.parent / "bench-projects" / name

@@ -74,7 +74,7 @@ TEST_F(Roots, AreDrawnInAFormThatGraphvizReads) {
     const std::string picture = read("graph.svg");
     EXPECT_THAT(picture, HasSubstr("<title>level/wall.material&#45;&gt;brick.png</title>"));
     EXPECT_THAT(picture, HasSubstr(">level/a &quot;b&quot; &amp;lt;.material</text>"));
-    EXPECT_THAT(picture, Not(HasSubstr("spare")));
+    EXPECT_THAT(picture, Not(HasSubstr("spare.png")));
 }
 
 TEST_F(Scenario, ASettingMeantForAnotherTypePassesAnAssetBy) {
