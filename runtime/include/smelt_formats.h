@@ -92,6 +92,200 @@ typedef struct SmeltSkeleton {
     SmeltRange aliases;   /* SmeltJointAlias */
 } SmeltSkeleton;
 
+/* ---- NAME.mesh ----
+ *
+ * Nodes place meshes, a mesh has a subset for each material, and the geometry of all of them lies in four buffers.
+ * The conventions are glTF's: triangles wind counter-clockwise unless their node mirrors, v grows downwards, colours
+ * are linear, and lights and cameras face along -Z. An int32_t is an index, or -1 for none. */
+
+#define SMELT_MESH_MAGIC "SMSH"
+#define SMELT_MESH_VERSION 1
+
+enum SmeltCodec {
+    SMELT_CODEC_VERTICES,  /* meshopt_decodeVertexBuffer */
+    SMELT_CODEC_TRIANGLES, /* meshopt_decodeIndexBuffer */
+    /* These take no input. They apply meshopt_decodeFilterOct to the first 4 or 8 bytes of each item, in place. */
+    SMELT_CODEC_OCTAHEDRAL8,
+    SMELT_CODEC_OCTAHEDRAL16
+};
+
+/* Takes the next `input_size` bytes, and gives `count` items, `stride` bytes apart, from `offset` in the buffer. */
+typedef struct SmeltDecodeStep {
+    uint32_t codec; /* SmeltCodec */
+    uint32_t input_size;
+    uint32_t offset;
+    uint32_t count;
+    uint32_t stride;
+} SmeltDecodeStep;
+
+/* With no steps, `bytes` are the buffer, and start at a multiple of 16. Otherwise they are one zstd frame, which holds
+ * the steps' input. */
+typedef struct SmeltBuffer {
+    uint32_t size;
+    SmeltRange bytes;
+    SmeltRange steps; /* SmeltDecodeStep */
+} SmeltBuffer;
+
+/* `count` items, starting `offset` bytes into a buffer. */
+typedef SmeltRange SmeltBufferRange;
+
+enum SmeltSemantic {
+    SMELT_POSITION,
+    SMELT_NORMAL,
+    SMELT_TANGENT, /* The bitangent is cross(normal, xyz) * w. */
+    SMELT_UV,
+    SMELT_COLOR,
+    SMELT_JOINTS, /* Four places in the skin's palette. Set 1 holds the fifth to the eighth. */
+    SMELT_WEIGHTS /* The strongest first. Those of a vertex sum to one. */
+};
+
+/* Vulkan, OpenGL, Direct3D and Metal fetch all of these. */
+enum SmeltVertexFormat {
+    SMELT_FLOAT32X2,
+    SMELT_FLOAT32X3,
+    SMELT_FLOAT32X4,
+    SMELT_UNORM16X2,
+    SMELT_UNORM16X4,
+    SMELT_SNORM16X4,
+    SMELT_UINT16X4,
+    SMELT_UNORM8X4,
+    SMELT_SNORM8X4,
+    SMELT_UINT8X4
+};
+
+typedef struct SmeltAttribute {
+    uint8_t semantic; /* SmeltSemantic */
+    uint8_t set;
+    uint16_t format; /* SmeltVertexFormat */
+    uint32_t offset; /* Within a vertex. */
+    /* The value is what the GPU fetches, times `scale`, plus `bias`. They are 1 and 0 except for positions and UVs
+     * that the settings quantise. */
+    float scale[3];
+    float bias[3];
+} SmeltAttribute;
+
+typedef struct SmeltBounds {
+    float min[3];
+    float max[3];
+} SmeltBounds;
+
+/* What a morph target adds to a vertex at a weight of one. */
+typedef struct SmeltMorphDelta {
+    uint32_t vertex;
+    float position[3];
+    float normal[3];
+} SmeltMorphDelta;
+
+typedef struct SmeltSubset {
+    int32_t material;
+    SmeltBounds bounds;        /* Of its vertices, before morphs, skins and nodes move them. */
+    SmeltBufferRange vertices; /* The offset is a multiple of 16 and of `vertex_size`. */
+    uint16_t vertex_size;
+    uint16_t index_size;   /* 2 or 4 */
+    SmeltRange attributes; /* SmeltAttribute, the position first */
+    SmeltRange morphs;     /* For each of the mesh's targets, a SmeltBufferRange of SmeltMorphDelta, by vertex. */
+} SmeltSubset;
+
+typedef struct SmeltMorphTarget {
+    SmeltText name;
+    float default_weight;
+} SmeltMorphTarget;
+
+typedef struct SmeltNodeMesh {
+    SmeltText name;
+    SmeltRange subsets; /* SmeltSubset */
+    SmeltRange targets; /* SmeltMorphTarget */
+} SmeltNodeMesh;
+
+/* Faces away from the eye if dot(center - eye, cone_axis) >= cone_cutoff * length(center - eye) + radius. */
+typedef struct SmeltMeshlet {
+    SmeltBufferRange vertices;  /* uint32_t: of the subset */
+    SmeltBufferRange triangles; /* uint8_t[3]: of those */
+    float center[3];
+    float radius;
+    float cone_axis[3];
+    float cone_cutoff;
+} SmeltMeshlet;
+
+/* A subset's triangles at one level of detail. There may be none. */
+typedef struct SmeltDraw {
+    SmeltBufferRange indices;  /* They count from the subset's first vertex. */
+    SmeltBufferRange meshlets; /* SmeltMeshlet: the same triangles again, if the settings ask for them */
+} SmeltDraw;
+
+/* Drawn while nearest <= distance < farthest, where the distance is from the eye to the node's `lod_origin`. */
+typedef struct SmeltLod {
+    uint32_t level; /* Zero is the finest. */
+    float nearest;
+    float farthest;   /* FLT_MAX for no limit. */
+    float error;      /* About how far a generated level strays from the finest, in metres. */
+    SmeltRange draws; /* SmeltDraw, one for each subset */
+} SmeltLod;
+
+/* A vertex lands at the weighted sum of joint matrix * inverse bind * position, whatever its node's transform. */
+typedef struct SmeltSkin {
+    SmeltRange joints;        /* int32_t: of the skeleton */
+    SmeltRange inverse_binds; /* float[16], column by column */
+} SmeltSkin;
+
+enum SmeltLightKind { SMELT_LIGHT_DIRECTIONAL, SMELT_LIGHT_POINT, SMELT_LIGHT_SPOT };
+
+/* As glTF's KHR_lights_punctual. */
+typedef struct SmeltLight {
+    uint32_t kind; /* SmeltLightKind */
+    float color[3];
+    float intensity;
+    float range; /* Zero for no limit. */
+    float inner_angle;
+    float outer_angle;
+} SmeltLight;
+
+typedef struct SmeltCamera {
+    uint32_t orthographic;
+    float height; /* The whole vertical angle in radians or, if orthographic, the whole height. */
+    float aspect; /* Width over height; zero leaves it to the window. */
+    float near_plane;
+    float far_plane; /* Zero for no limit. */
+} SmeltCamera;
+
+enum SmeltNodeFlag { SMELT_NODE_COLLISION = 1 /* Its mesh is exact, and not meant to be drawn. */ };
+
+typedef struct SmeltNode {
+    SmeltText name;
+    int32_t parent; /* An earlier node. */
+    int32_t joint;  /* Of the skeleton. In a pose, its matrix replaces the parent's times `local`. */
+    SmeltTransform local;
+    uint32_t flags; /* SmeltNodeFlag */
+    int32_t mesh;   /* Nodes that share one are instances of it. */
+    int32_t skin;
+    int32_t light;
+    int32_t camera;
+    int32_t lod_origin;    /* The node itself, or its LOD group; -1 is the model's origin. */
+    SmeltRange lods;       /* SmeltLod, the finest first; at least one if it has a mesh */
+    SmeltRange properties; /* SmeltParameter, sorted bytewise by name */
+} SmeltNode;
+
+typedef struct SmeltMeshMaterial {
+    SmeltText name;
+    SmeltText product; /* May be empty. */
+} SmeltMeshMaterial;
+
+typedef struct SmeltMesh {
+    SmeltHeader header;
+    SmeltBounds bounds;   /* Of every node's mesh, in the rest pose. */
+    SmeltText skeleton;   /* Its product; may be empty. */
+    SmeltRange nodes;     /* SmeltNode */
+    SmeltRange meshes;    /* SmeltNodeMesh */
+    SmeltRange materials; /* SmeltMeshMaterial */
+    SmeltRange skins;     /* SmeltSkin */
+    SmeltRange lights;    /* SmeltLight */
+    SmeltRange cameras;   /* SmeltCamera */
+    SmeltBuffer vertices;
+    SmeltBuffer indices;
+    SmeltBuffer morphs;
+    SmeltBuffer meshlets;
+} SmeltMesh;
+
 /* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
 
 #endif

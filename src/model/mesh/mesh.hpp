@@ -13,7 +13,7 @@ std::vector<Option> mesh_options();
 void prepare_meshes(Scene& scene, const Settings& settings);
 
 /// Prepares a valid scene, generates its LODs, and writes SmeltMesh. `joints` index the skeleton that it is bound to.
-/// The scene's materials count only by their names.
+/// Of its materials, only the names, the alpha modes and the slots that hold normal maps count.
 Bytes build_mesh(Scene scene, NodeJoints joints, const Settings& settings);
 
 /// The products that a mesh refers to. They are added last, so that a renamed model needn't be compiled again.

@@ -1,0 +1,161 @@
+// meshoptimizer collapses edges by position alone, and never moves a point at which more than two vertices meet. So it
+// is shown a stand-in: all subsets as one surface, with no seams of normals, in a pose that bends it.
+
+#include "model/mesh/simplify.hpp"
+
+#include "model/math.hpp"
+
+#include <meshoptimizer.h>
+
+#include <random>
+#include <utility>
+
+namespace smelt::model {
+namespace {
+
+/// How far each joint is moved along each axis, at most, relative to the mesh's size.
+constexpr double joint_shift = 0.03;
+/// A tetrahedron's.
+constexpr std::size_t fewest_triangles = 4;
+
+/// A straight limb or a flat cheek would lose the very vertices that it later bends at. Here every joint has moved its
+/// own way and every morph is applied, which leaves rigid parts as they are.
+std::vector<Vec3> bent_positions(const Subset& subset, double size) {
+    std::vector<Vec3> positions = subset.positions;
+    const auto move = [&](std::size_t vertex, const glm::dvec3& by) {
+        positions[vertex] = to_floats(to_vector(positions[vertex]) + by);
+    };
+    for (const Morph& morph : subset.morphs) {
+        for (std::size_t i = 0; i < morph.vertices.size(); ++i) move(morph.vertices[i], to_vector(morph.positions[i]));
+    }
+    if (subset.joints.empty()) return positions;
+    std::mt19937 random; // The standard fixes its sequence.
+    std::vector<glm::dvec3> shifts(std::ranges::max(subset.joints) + 1);
+    for (glm::dvec3& shift : shifts) {
+        for (int axis = 0; axis < 3; ++axis) shift[axis] = (random() / 0x1p31 - 1) * joint_shift * size;
+    }
+    for (std::size_t i = 0; i < subset.joints.size(); ++i) {
+        move(i / subset.influences, shifts[subset.joints[i]] * double{subset.weights[i]});
+    }
+    return positions;
+}
+
+double size_of(std::span<const Vec3> positions) {
+    return meshopt_simplifyScale(positions.front().data(), positions.size(), sizeof(Vec3));
+}
+
+/// A subset's vertices, in classes that differ only by normal and tangent.
+struct Wedges {
+    Indices firsts;
+    /// By vertex: the next of its class, or `no_index`.
+    Indices links;
+};
+
+struct StandIn {
+    std::vector<Vec3> positions;
+    Indices indices;
+    /// Its vertices are the classes of each subset in turn.
+    Numbering classes;
+    std::vector<Wedges> wedges;
+};
+
+StandIn make_stand_in(const Mesh& mesh) {
+    double size = 0;
+    for (const Subset& subset : mesh.subsets) size = std::max(size, size_of(subset.positions));
+    StandIn whole;
+    for (const Subset& subset : mesh.subsets) {
+        const Indices motion = motion_classes(subset);
+        VertexKeys keys{subset.positions.size()};
+        keys.add(subset.positions).add(motion);
+        for (const auto& set : subset.uv_sets) keys.add(set);
+        for (const auto& set : subset.color_sets) keys.add(set);
+        const Classes classes = classify(keys);
+
+        for (const std::uint32_t index : subset.indices)
+            whole.indices.push_back(whole.classes.total() + classes.of[index]);
+        whole.classes.add_list(classes.firsts.size());
+        const std::vector<Vec3> bent = bent_positions(subset, size);
+        for (const std::uint32_t first : classes.firsts) whole.positions.push_back(bent[first]);
+
+        Wedges wedges{Indices(classes.firsts.size(), no_index), Indices(keys.count)};
+        for (std::uint32_t vertex = keys.count; vertex-- > 0;) {
+            wedges.links[vertex] = std::exchange(wedges.firsts[classes.of[vertex]], vertex);
+        }
+        whole.wedges.push_back(std::move(wedges));
+    }
+    return whole;
+}
+
+/// Gives each corner the vertex of its class that suits the new triangle best.
+std::array<std::uint32_t, 3> choose_vertices(const Subset& subset, const Wedges& wedges,
+                                             std::array<std::uint32_t, 3> corners) {
+    if (subset.normals.empty()) return corners;
+    const auto side_to = [&](int i) {
+        return to_vector(subset.positions[corners[i]]) - to_vector(subset.positions[corners[0]]);
+    };
+    const glm::dvec3 facing = glm::cross(side_to(1), side_to(2));
+    // On the line where a texture is mirrored, vertices differ only by the tangent's sign. Other corners know it.
+    float mirroring = 0;
+    for (std::size_t i = 0; i < corners.size() && !subset.tangents.empty(); ++i) {
+        if (wedges.links[corners[i]] == no_index) mirroring += subset.tangents[corners[i]][3];
+    }
+    const auto fitness = [&](std::uint32_t vertex) {
+        return std::pair(glm::dot(facing, to_vector(subset.normals[vertex])),
+                         mirroring == 0 ? 0 : mirroring * subset.tangents[vertex][3]);
+    };
+    for (std::uint32_t& best : corners) {
+        for (std::uint32_t other = wedges.links[best]; other != no_index; other = wedges.links[other]) {
+            if (fitness(other) > fitness(best)) best = other;
+        }
+    }
+    return corners;
+}
+
+std::vector<Indices> split_into_subsets(const Mesh& mesh, const StandIn& whole, const Indices& indices) {
+    std::vector<Indices> parts(mesh.subsets.size());
+    for (std::size_t i = 0; i < indices.size(); i += 3) {
+        const std::uint32_t subset = whole.classes.locate(indices[i]).list;
+        const Wedges& wedges = whole.wedges[subset];
+        const auto first_at = [&](std::size_t at) {
+            return wedges.firsts.at(indices[at] - whole.classes.first_of(subset));
+        };
+        const auto triangle =
+            choose_vertices(mesh.subsets[subset], wedges, {first_at(i), first_at(i + 1), first_at(i + 2)});
+        parts[subset].insert(parts[subset].end(), triangle.begin(), triangle.end());
+    }
+    return parts;
+}
+
+} // namespace
+
+std::vector<Level> generate_levels(const Mesh& mesh, double scale, const MeshOptions& options) {
+    std::vector<Level> levels(options.generated_levels());
+    if (levels.empty() || mesh.subsets.empty()) return levels;
+    const StandIn whole = make_stand_in(mesh);
+    const double metres = size_of(whole.positions) * scale;
+    const std::size_t triangles = whole.indices.size() / 3;
+
+    std::size_t fewest_indices = whole.indices.size();
+    float worst_error = 0;
+    for (std::size_t i = 0; i < levels.size() && metres > 0; ++i) {
+        const double ratio = options.lod_ratios.empty() ? 0 : options.lod_ratios[i];
+        const std::size_t goal = std::min(triangles, std::max<std::size_t>(triangles * ratio, fewest_triangles));
+        const double limit = options.lod_errors.empty() ? 1 : std::min(options.lod_errors[i] / metres, 1.0);
+        // Each level starts from the finest, so that its error is measured against that.
+        Indices indices(whole.indices.size());
+        float error = 0;
+        indices.resize(meshopt_simplify(indices.data(), whole.indices.data(), whole.indices.size(),
+                                        whole.positions.front().data(), whole.positions.size(), sizeof(Vec3), 3 * goal,
+                                        static_cast<float>(limit),
+                                        options.lod_keep_borders ? meshopt_SimplifyLockBorder : 0, &error));
+        if (!indices.empty() && indices.size() < fewest_indices) {
+            fewest_indices = indices.size();
+            worst_error = std::max(worst_error, static_cast<float>(error * metres));
+            levels[i].indices = split_into_subsets(mesh, whole, indices);
+        }
+        levels[i].error = worst_error;
+    }
+    return levels;
+}
+
+} // namespace smelt::model
