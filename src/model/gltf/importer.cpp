@@ -20,6 +20,7 @@ Scene read_gltf(ByteView file, const ImportHost& host) {
     const gltf::Instances instances = read_nodes(input, hierarchy, scene);
     read_materials(input, scene);
     read_clips(input, hierarchy, instances, scene);
+    read_lod_ranges(input, hierarchy, scene);
     return scene;
 }
 

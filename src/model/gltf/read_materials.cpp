@@ -66,13 +66,19 @@ struct MaterialReader {
     Field field;
     material::Material body;
 
+    int image_of(const Field& texture) const {
+        for (const Field& holder : {texture, texture["extensions/EXT_texture_webp"], input.document.notes(texture)}) {
+            if (holder["source"]) return holder["source"].index(images.size());
+        }
+        return none;
+    }
+
     void read_slot(const std::string& name, const Field& use, std::string_view preset) {
         const Document& document = input.document;
         const int index = use["index"].index(document.model.textures.size());
         if (index == none) return;
         const tinygltf::Texture& texture = document.model.textures[index];
-        const Field webp = document.root["textures"].item(index)["extensions/EXT_texture_webp/source"];
-        const int image = texture.source != none ? texture.source : webp.index(images.size());
+        const int image = image_of(document.root["textures"].item(index));
         if (image == none || images[image].empty()) {
             return input.host.warn(
                 fmt::format("the {} texture of material '{}' has no image", name, field["name"].text()));

@@ -55,4 +55,7 @@ void read_materials(Input& input, Scene& scene);
 
 void read_clips(Input& input, const Hierarchy& hierarchy, const Instances& instances, Scene& scene);
 
+/// For the groups that the file only implies.
+void read_lod_ranges(const Input& input, const Hierarchy& hierarchy, Scene& scene);
+
 } // namespace smelt::model::gltf

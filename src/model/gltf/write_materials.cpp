@@ -37,17 +37,20 @@ public:
         return use;
     }
 
+    /// Whether a texture may have the slot's image as its source.
+    bool is_standard(const material::Slot& slot) const { return images_.at(slot.texture.name).type != unknown_type; }
+
 private:
     struct WrittenImage {
         int index;
-        bool is_webp;
+        /// Empty for most that are named by a path.
+        std::string_view type;
     };
 
     void write_image(const Image& image) {
         Json written{{"name", image.name}};
         std::vector<std::string> implied_paths;
-        const std::string_view type = media_type_of(image.embedded);
-        bool is_webp = type == webp_type;
+        std::string_view type = media_type_of(image.embedded);
         if (type != unknown_type || (image.paths.empty() && !image.embedded.empty())) {
             written["bufferView"] = output_.add_view(image.embedded);
             written["mimeType"] = type;
@@ -55,13 +58,13 @@ private:
             std::string path = image.paths.empty() ? image.name : image.paths.front();
             std::ranges::replace(path, '\\', '/');
             written["uri"] = percent_encode(path);
-            is_webp = fold_case(extension_of(path)) == ".webp";
+            type = fold_case(extension_of(path)) == ".webp" ? webp_type : "";
             implied_paths = {path};
         }
         if (image.paths != implied_paths) notes_on(written)["paths"] = image.paths;
         // Even an image that no texture uses needs its format declared.
-        if (is_webp) output_.require("EXT_texture_webp");
-        images_[image.name] = {output_.add("images", std::move(written)), is_webp};
+        if (type == webp_type) output_.require("EXT_texture_webp");
+        images_[image.name] = {output_.add("images", std::move(written)), type};
     }
 
     int add_once(const char* list, const Json& item) {
@@ -75,7 +78,10 @@ private:
         const Json sampler{{"wrapS", wrap_modes.at(static_cast<std::size_t>(slot.wrap[0]))},
                            {"wrapT", wrap_modes.at(static_cast<std::size_t>(slot.wrap[1]))}};
         Json texture{{"sampler", add_once("samplers", sampler)}};
-        (image.is_webp ? output_.extend(texture, "EXT_texture_webp") : texture)["source"] = image.index;
+        Json& holder = image.type == webp_type      ? output_.extend(texture, "EXT_texture_webp")
+                       : image.type == unknown_type ? notes_on(texture)
+                                                    : texture;
+        holder["source"] = image.index;
         return add_once("textures", texture);
     }
 
@@ -108,6 +114,7 @@ struct MaterialWriter {
     void write_slots() {
         for (const SlotRow& row : slot_rows) {
             if (!rest.textures.contains(row.slot) || !is_allowed(row.slot)) continue;
+            if (!textures.is_standard(rest.textures[row.slot])) continue;
             make_place(row.place) = textures.write_use(rest.textures.extract(row.slot).mapped(), row.preset);
         }
     }
@@ -160,12 +167,13 @@ struct MaterialWriter {
 };
 
 /// By material: whether everything that it is on has tangents, or lets a viewer make them from a normal map.
-std::vector<bool> materials_with_tangents(const Scene& scene) {
+std::vector<bool> materials_with_tangents(const Scene& scene, const TextureWriter& textures) {
     std::vector<bool> have(scene.materials.size(), true);
     for (const Mesh& mesh : scene.meshes) {
         for (const Subset& subset : mesh.subsets) {
             if (subset.material == none || (!subset.normals.empty() && !subset.tangents.empty())) continue;
-            have[subset.material] = scene.materials[subset.material].body.textures.contains("normal");
+            const auto& slots = scene.materials[subset.material].body.textures;
+            have[subset.material] = slots.contains("normal") && textures.is_standard(slots.at("normal"));
         }
     }
     return have;
@@ -175,7 +183,7 @@ std::vector<bool> materials_with_tangents(const Scene& scene) {
 
 void write_materials(const Scene& scene, Output& output) {
     TextureWriter textures(scene, output);
-    const std::vector<bool> with_tangents = materials_with_tangents(scene);
+    const std::vector<bool> with_tangents = materials_with_tangents(scene, textures);
     for (std::size_t i = 0; i < scene.materials.size(); ++i) {
         const Material& material = scene.materials[i];
         output.add("materials", MaterialWriter{output, textures, material.body, with_tangents[i]}.write(material.name));
