@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 
-smelt_test(gltf smelt_gltf nlohmann_json::nlohmann_json OpenSSL::Crypto)
+smelt_test(gltf smelt_gltf smelt_exchange smelt_fbx smelt_mesh nlohmann_json::nlohmann_json OpenSSL::Crypto)
 
 # The linker would take this file's unoptimised JSON code in place of the reader's own.
 set_source_files_properties(gltf_file.cpp PROPERTIES COMPILE_OPTIONS -O2)
