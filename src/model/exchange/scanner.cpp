@@ -99,7 +99,7 @@ std::string_view Scanner::word() {
     }
     if (syntax_.comments && text_.substr(at_).starts_with('#')) skip_line();
     const std::size_t start = at_;
-    while (at_ < text_.size() && !is_space(text_[at_]) && continuation() == 0) ++at_;
+    while (at_ < text_.size() && !is_space(text_[at_]) && (text_[at_] != '\\' || continuation() == 0)) ++at_;
     return text_.substr(start, at_ - start);
 }
 

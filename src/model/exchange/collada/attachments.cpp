@@ -3,8 +3,6 @@
 #include "base/portable_math.hpp"
 #include "base/text.hpp"
 
-#include <fmt/core.h>
-
 #include <numbers>
 
 namespace smelt::model::exchange::collada {
@@ -58,7 +56,11 @@ void add_user_properties(Element holder, Properties& properties) {
 
 } // namespace
 
-std::optional<Light> read_light(Document& document, Element element) {
+bool is_ambient(Element light) {
+    return !light.child("technique_common").child("ambient").empty();
+}
+
+Light read_light(Element element) {
     const Element shape = element.child("technique_common").first_child();
     Light light;
     if (is(shape, "directional")) {
@@ -68,9 +70,6 @@ std::optional<Light> read_light(Document& document, Element element) {
         light.outer_angle = half_cone(number_in(shape.child("falloff_angle")).value_or(180));
         light.inner_angle =
             std::min(half_cone(number_in(descendant(element, "hotspot_beam")).value_or(0)), light.outer_angle);
-    } else if (!is(shape, "point")) {
-        document.warn(fmt::format("the light {} is ambient, and is left out", quote(name_of(element))));
-        return std::nullopt;
     }
     std::vector<double> color = numbers_in(shape.child("color"));
     color.resize(3, 1);

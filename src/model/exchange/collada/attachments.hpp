@@ -6,8 +6,9 @@
 
 namespace smelt::model::exchange::collada {
 
-/// Nothing, and a warning, for a light that a scene can't hold.
-std::optional<Light> read_light(Document& document, Element light);
+/// A scene has no such kind, so an ambient light reads as a point light that is to become a property.
+bool is_ambient(Element light);
+Light read_light(Element light);
 
 Camera read_camera(Element camera);
 

@@ -82,7 +82,7 @@ void Baker::add_times(const Channel& channel, Range range, std::vector<float>& t
             if (change > 0) times.push_back(std::nextafter(end, -INFINITY));
             continue;
         }
-        const bool turns = channel.kind == Step::Kind::Rotate && change > 0;
+        const bool turns = (channel.kind == Step::Kind::Rotate || channel.kind == Step::Kind::LookAt) && change > 0;
         if (to <= from || (shape == Curve::Shape::Linear && !turns)) continue;
         const double pieces = std::ceil(std::max((to - from) * rate_ - frame_slack, turns ? change / widest_turn : 0));
         check_room(static_cast<double>(times.size()) + pieces);

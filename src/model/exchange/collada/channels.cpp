@@ -78,8 +78,8 @@ std::optional<Channel> read_channel(Document& document, Element element) {
     Channel channel;
     const std::size_t size = find_target(document, address, channel);
     if (!channel.target) {
-        document.warn(
-            fmt::format("the animation of {} is left out: it is no transform or morph weight", quote(target)));
+        document.warn(fmt::format("the animation of {} is left out: it drives no transform or morph weight of the file",
+                                  quote(target)));
         return std::nullopt;
     }
     auto curve = document.within(sampler, [&] { return read_curve(document, sampler); });

@@ -61,7 +61,7 @@ public:
 
     void read() {
         const double rate = frame_rate(in_order_);
-        Baker baker(document_, scene_, rate > 0 ? rate : usual_rate);
+        Baker baker(document_, scene_, rate >= lowest_rate ? rate : usual_rate);
         std::set<const Channel*> used;
         for (const Element clip : document_.all("animation_clip")) {
             const Selection selection = select(clip);
@@ -104,7 +104,7 @@ private:
         if (channels.empty())
             return document_.warn(fmt::format("the clip {} moves nothing, and is left out", quote(name_of(clip))));
         const auto time = [&](const char* name, float fallback) {
-            return attribute(clip, name).empty() ? fallback : static_cast<float>(to_number(attribute(clip, name)));
+            return attribute(clip, name).empty() ? fallback : static_cast<float>(parse_number(attribute(clip, name)));
         };
         const Range range{time("start", 0), time("end", range_of(channels).end)};
         if (range.end < range.start)

@@ -24,7 +24,7 @@ Axes read_axes(Element asset) {
 
 double read_metres(Element asset) {
     const std::string_view text = attribute(asset.child("unit"), "meter");
-    const double metres = text.empty() ? 1 : to_number(text);
+    const double metres = text.empty() ? 1 : parse_number(text);
     if (metres <= 0) throw Error("the unit must be above zero");
     return metres;
 }

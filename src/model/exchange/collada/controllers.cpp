@@ -107,6 +107,7 @@ void apply_morph(Document& document, Element morph, Geometry& geometry) {
         }
         geometry.mesh.targets.push_back({target.mesh.name, weights.at(i, 0)});
         for (std::size_t part = 0; part < geometry.origins.size(); ++part) {
+            document.count_vertices(geometry.origins[part].points.size());
             geometry.mesh.subsets[part].morphs.push_back(
                 make_morph(geometry, target, part, attribute(morph, "method") == "RELATIVE"));
         }

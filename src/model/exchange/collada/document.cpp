@@ -9,6 +9,7 @@
 namespace smelt::model::exchange::collada {
 namespace {
 
+constexpr std::size_t most_vertices_per_byte = 16;
 constexpr std::string_view white_space = " \t\r\n";
 
 void for_each_word(Element element, const auto& use) {
@@ -64,7 +65,9 @@ void Document::index_elements() {
     root().find_node([&](Element element) {
         if (element.attribute("id") || std::string_view(element.parent().name()).starts_with("library_")) {
             by_kind_[element.name()].push_back(element);
-            by_id_.try_emplace({element.name(), attribute(element, "id")}, element);
+            // Of two with one id, the first counts unless it is empty.
+            Element& known = by_id_[{element.name(), attribute(element, "id")}];
+            if (!known.first_child()) known = element;
         }
         return false;
     });
@@ -96,7 +99,8 @@ std::span<const float> Document::floats(Element array) {
     std::vector<float>& values = entry->second;
     if (is_new) {
         within(array, [&] {
-            for_each_word(array, [&](std::string_view word) { values.push_back(static_cast<float>(to_number(word))); });
+            for_each_word(array,
+                          [&](std::string_view word) { values.push_back(static_cast<float>(parse_number(word))); });
             check_length(array, values.size());
         });
     }
@@ -135,6 +139,14 @@ std::vector<std::string_view> Document::names(Element input) const {
     return words;
 }
 
+void Document::count_vertices(std::size_t count) {
+    vertices_ += count;
+    if (vertices_ > most_vertices_per_byte * file_.size())
+        throw Error(fmt::format("the file's {} make more than {} vertices", describe_size(file_.size()),
+                                most_vertices_per_byte * file_.size()),
+                    "give a mesh fewer morph targets, or its instances fewer sets of materials");
+}
+
 void Document::warn(const std::string& message) {
     if (warned_.insert(message).second) host_.warn(message);
 }
@@ -165,15 +177,22 @@ std::size_t size_attribute(Element element, const char* name, std::size_t fallba
     return size;
 }
 
+double parse_number(std::string_view word) {
+    if (const auto number = as_number(word)) return *number;
+    std::string with_point(word);
+    std::ranges::replace(with_point, ',', '.');
+    return to_number(as_number(with_point) ? with_point : word);
+}
+
 std::vector<double> numbers_in(Element element) {
     std::vector<double> numbers;
-    for_each_word(element, [&](std::string_view word) { numbers.push_back(to_number(word)); });
+    for_each_word(element, [&](std::string_view word) { numbers.push_back(parse_number(word)); });
     return numbers;
 }
 
 std::optional<double> number_in(Element element) {
     const std::string_view word = Scanner(content(element)).word();
-    return word.empty() ? std::nullopt : std::optional(to_number(word));
+    return word.empty() ? std::nullopt : std::optional(parse_number(word));
 }
 
 Element find_input(Element parent, const char* semantic) {

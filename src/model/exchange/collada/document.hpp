@@ -51,6 +51,9 @@ public:
     Source numbers(Element input, std::size_t least_width = 1);
     std::vector<std::string_view> names(Element input) const;
 
+    /// Counts vertices as they are made. Throws Error once references have multiplied them out of all proportion.
+    void count_vertices(std::size_t count);
+
     /// Says each thing once.
     void warn(const std::string& message);
 
@@ -73,6 +76,7 @@ private:
     const ImportHost& host_;
     pugi::xml_document xml_;
     bool is_utf8_ = true;
+    std::size_t vertices_ = 0;
     std::map<std::string, std::vector<Element>> by_kind_;
     std::map<std::pair<std::string_view, std::string_view>, Element> by_id_;
     std::map<Element, std::vector<float>> arrays_;
@@ -96,6 +100,8 @@ Element descendant(Element parent, std::string_view kind);
 /// An attribute that holds a count or an offset.
 std::size_t size_attribute(Element element, const char* name, std::size_t fallback);
 
+/// Takes the decimal comma that exporters write on some machines: only spaces part numbers here.
+double parse_number(std::string_view word);
 std::vector<double> numbers_in(Element element);
 /// The first number in an element; nothing if that is absent or empty.
 std::optional<double> number_in(Element element);

@@ -162,6 +162,7 @@ void read_primitive(Document& document, Element primitive, Element vertices, Geo
     Origin origin{.symbol = std::string(attribute(primitive, "material")), .corners = weld(runs.corners, width)};
     const Gatherer gather{document, runs.corners, origin.corners.corner_of_vertex, width};
     origin.points = gather.indices(point_offset);
+    document.count_vertices(origin.points.size());
     Subset subset;
     for (const std::uint32_t point : origin.points) {
         const std::int64_t index = point == absent ? -1 : std::int64_t{point};

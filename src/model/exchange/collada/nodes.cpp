@@ -107,11 +107,15 @@ private:
     }
 
     void add_light(int node, Element source) {
-        const auto light =
-            source ? document_.within(source, [&] { return read_light(document_, source); }) : std::nullopt;
-        if (!light) return;
+        if (!source) return;
+        const Light light = document_.within(source, [&] { return read_light(source); });
+        if (is_ambient(source)) {
+            const Vec3 color = to_floats(to_vector(light.color) * double{light.intensity});
+            scene_.nodes[node].properties["ambient_light"].numbers.assign(color.begin(), color.end());
+            return;
+        }
         attach(node, &Node::light, static_cast<int>(scene_.lights.size()), source);
-        scene_.lights.push_back(*light);
+        scene_.lights.push_back(light);
     }
 
     void add_camera(int node, Element source) {
