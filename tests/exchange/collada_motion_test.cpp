@@ -51,6 +51,18 @@ TEST_F(ColladaMotion, ASkinOverAMorphFollowsTheJointsOfItsSkeleton) {
     EXPECT_THAT(dae.warnings, IsEmpty());
 }
 
+TEST_F(ColladaMotion, BlendersBindShapesAreRelativeToTheMeshsParent) {
+    const auto corner = [&](const std::string& tool) {
+        const std::string asset =
+            "<asset><contributor><authoring_tool>" + tool + "</authoring_tool></contributor></asset>";
+        const std::string rig =
+            "<node><translate>1 0 0</translate><node><instance_controller url='#skin'/></node>" + arm + "</node>";
+        return world_corners(dae.scene(collada(asset + morph + skin, rig))).at(0);
+    };
+    EXPECT_THAT(corner("Blender 3.4.1 commit date:2022"), near({1, 0, 5}));
+    EXPECT_THAT(corner("Blender 2.79.0"), near({0, 0, 5}));
+}
+
 TEST_F(ColladaMotion, AMorphThatNothingUsesBelongsToItsGeometry) {
     const std::string file = collada(morph, "<node><instance_geometry url='#g'/></node>");
     EXPECT_THAT(world_corners(dae.scene(file)).at(2), near({0, 2, 0}));

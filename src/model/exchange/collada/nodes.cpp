@@ -12,6 +12,12 @@ namespace {
 
 constexpr std::size_t deepest_node = 1000;
 
+/// Since 2.8, Blender writes a bind shape matrix that leads only as far as the mesh's parent, not into the world.
+bool binds_shapes_to_parents(const Document& document) {
+    Scanner tool(content(descendant(document.root().child("asset"), "authoring_tool")));
+    return tool.word() == "Blender" && as_number(tool.word().substr(0, 3)) >= 2.8;
+}
+
 class NodeReader {
 public:
     NodeReader(Document& document, Scene& scene) : document_(document), scene_(scene), meshes_(document, scene) {}
@@ -154,6 +160,10 @@ private:
         if (pending.joints->has_anchor) {
             skin.joints.push_back(pending.node);
             skin.inverse_binds.push_back(to_floats(glm::inverse(worlds[pending.node])));
+        }
+        if (const int parent = scene_.nodes[pending.node].parent;
+            parent != none && binds_shapes_to_parents(document_)) {
+            for (Mat4& matrix : skin.inverse_binds) matrix = to_floats(to_matrix(matrix) * worlds[parent]);
         }
         return skin;
     }
