@@ -15,6 +15,9 @@ namespace {
 
 /// How far each joint is moved along each axis, at most, relative to the mesh's size.
 constexpr double joint_shift = 0.03;
+/// Relative to the mesh's size. Where seams put a ratio out of reach, chasing it would crumple all that lies between
+/// them.
+constexpr double default_error_limit = 0.05;
 /// A tetrahedron's.
 constexpr std::size_t fewest_triangles = 4;
 
@@ -140,7 +143,8 @@ std::vector<Level> generate_levels(const Mesh& mesh, double scale, const MeshOpt
     for (std::size_t i = 0; i < levels.size() && metres > 0; ++i) {
         const double ratio = options.lod_ratios.empty() ? 0 : options.lod_ratios[i];
         const std::size_t goal = std::min(triangles, std::max<std::size_t>(triangles * ratio, fewest_triangles));
-        const double limit = options.lod_errors.empty() ? 1 : std::min(options.lod_errors[i] / metres, 1.0);
+        const double limit =
+            options.lod_errors.empty() ? default_error_limit : std::min(options.lod_errors[i] / metres, 1.0);
         // Each level starts from the finest, so that its error is measured against that.
         Indices indices(whole.indices.size());
         float error = 0;
