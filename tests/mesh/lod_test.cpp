@@ -65,7 +65,7 @@ TEST(GeneratedLods, StopAtAnErrorInMetres) {
 
 TEST(GeneratedLods, StopShortOfARatioThatWouldCrumpleThem) {
     const MeshProduct product = product_of(scene_of({sphere(64)}), {{"lod_ratios", 0.001}});
-    EXPECT_LT(triangles_at(product, 1).size(), 400);
+    EXPECT_LT(triangles_at(product, 1).size(), 100);
     EXPECT_LE(product.nodes[0].lods[1].stored.error, 0.1);
 }
 

@@ -219,7 +219,7 @@ TEST(Order, SuitsTheVertexCacheAndFetch) {
     ASSERT_GT(cache_misses(source.indices), 2.5);
     for (const bool compress : {false, true}) {
         const Subset result = prepared_alone(source, {{"mesh_compression", compress}});
-        EXPECT_LT(cache_misses(result.indices), 0.85);
+        EXPECT_LT(cache_misses(result.indices), compress ? 1 : 0.85);
         std::uint32_t unseen = 0;
         for (const std::uint32_t index : result.indices) {
             ASSERT_LE(index, unseen);

@@ -47,7 +47,42 @@ double size_of(std::span<const Vec3> positions) {
     return meshopt_simplifyScale(positions.front().data(), positions.size(), sizeof(Vec3));
 }
 
-/// A subset's vertices, in classes that differ only by normal and tangent.
+/// By point: whether it is like a globe's pole, where each triangle has a UV of its own though no seam leads there.
+std::vector<bool> find_poles(const Subset& subset, const Classes& points, const Classes& mapped) {
+    Indices uvs_at(points.firsts.size()), triangles_at(mapped.firsts.size());
+    for (const std::uint32_t vertex : mapped.firsts) ++uvs_at[points.of[vertex]];
+    for (const std::uint32_t vertex : subset.indices) ++triangles_at[mapped.of[vertex]];
+    std::vector<bool> poles(uvs_at.size());
+    for (std::size_t i = 0; i < subset.indices.size(); ++i) {
+        const auto uvs_after = [&](int turns) {
+            return uvs_at[points.of[subset.indices[i - i % 3 + (i + turns) % 3]]];
+        };
+        const bool is_alone = triangles_at[mapped.of[subset.indices[i]]] == 1;
+        if (is_alone && uvs_after(0) > 2 && uvs_after(1) == 1 && uvs_after(2) == 1)
+            poles[points.of[subset.indices[i]]] = true;
+    }
+    return poles;
+}
+
+/// Vertices are of one class unless a seam that must be kept runs between them.
+Classes seam_classes(const Subset& subset) {
+    const Indices motion = motion_classes(subset);
+    VertexKeys keys{subset.positions.size()};
+    keys.add(subset.positions).add(motion);
+    for (const auto& set : subset.color_sets) keys.add(set);
+    const Classes points = classify(keys);
+    for (const auto& set : subset.uv_sets) keys.add(set);
+    Classes mapped = classify(keys);
+
+    // Left apart, a pole's vertices would pin the whole ring around it.
+    const std::vector<bool> poles = find_poles(subset, points, mapped);
+    for (std::size_t vertex = 0; vertex < keys.count; ++vertex) {
+        if (poles[points.of[vertex]]) mapped.of[vertex] = mapped.of[points.firsts[points.of[vertex]]];
+    }
+    return classify(VertexKeys{keys.count}.add(mapped.of));
+}
+
+/// A subset's vertices, by their seam classes.
 struct Wedges {
     Indices firsts;
     /// By vertex: the next of its class, or `no_index`.
@@ -67,12 +102,7 @@ StandIn make_stand_in(const Mesh& mesh) {
     for (const Subset& subset : mesh.subsets) size = std::max(size, size_of(subset.positions));
     StandIn whole;
     for (const Subset& subset : mesh.subsets) {
-        const Indices motion = motion_classes(subset);
-        VertexKeys keys{subset.positions.size()};
-        keys.add(subset.positions).add(motion);
-        for (const auto& set : subset.uv_sets) keys.add(set);
-        for (const auto& set : subset.color_sets) keys.add(set);
-        const Classes classes = classify(keys);
+        const Classes classes = seam_classes(subset);
 
         for (const std::uint32_t index : subset.indices)
             whole.indices.push_back(whole.classes.total() + classes.of[index]);
@@ -80,8 +110,8 @@ StandIn make_stand_in(const Mesh& mesh) {
         const std::vector<Vec3> bent = bent_positions(subset, size);
         for (const std::uint32_t first : classes.firsts) whole.positions.push_back(bent[first]);
 
-        Wedges wedges{Indices(classes.firsts.size(), no_index), Indices(keys.count)};
-        for (std::uint32_t vertex = keys.count; vertex-- > 0;) {
+        Wedges wedges{Indices(classes.firsts.size(), no_index), Indices(classes.of.size())};
+        for (std::uint32_t vertex = classes.of.size(); vertex-- > 0;) {
             wedges.links[vertex] = std::exchange(wedges.firsts[classes.of[vertex]], vertex);
         }
         whole.wedges.push_back(std::move(wedges));
@@ -92,7 +122,6 @@ StandIn make_stand_in(const Mesh& mesh) {
 /// Gives each corner the vertex of its class that suits the new triangle best.
 std::array<std::uint32_t, 3> choose_vertices(const Subset& subset, const Wedges& wedges,
                                              std::array<std::uint32_t, 3> corners) {
-    if (subset.normals.empty()) return corners;
     const auto side_to = [&](int i) {
         return to_vector(subset.positions[corners[i]]) - to_vector(subset.positions[corners[0]]);
     };
@@ -102,13 +131,19 @@ std::array<std::uint32_t, 3> choose_vertices(const Subset& subset, const Wedges&
     for (std::size_t i = 0; i < corners.size() && !subset.tangents.empty(); ++i) {
         if (wedges.links[corners[i]] == no_index) mirroring += subset.tangents[corners[i]][3];
     }
-    const auto fitness = [&](std::uint32_t vertex) {
-        return std::pair(glm::dot(facing, to_vector(subset.normals[vertex])),
-                         mirroring == 0 ? 0 : mirroring * subset.tangents[vertex][3]);
+    const auto uv_of = [&](std::uint32_t vertex) {
+        if (subset.uv_sets.empty() || subset.uv_sets[0].empty()) return glm::dvec2(0);
+        return glm::dvec2(subset.uv_sets[0][vertex][0], subset.uv_sets[0][vertex][1]);
     };
-    for (std::uint32_t& best : corners) {
-        for (std::uint32_t other = wedges.links[best]; other != no_index; other = wedges.links[other]) {
-            if (fitness(other) > fitness(best)) best = other;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+        const glm::dvec2 opposite = (uv_of(corners[(i + 1) % 3]) + uv_of(corners[(i + 2) % 3])) / 2.0;
+        const auto fitness = [&](std::uint32_t vertex) {
+            return std::array{-glm::distance(uv_of(vertex), opposite),
+                              subset.normals.empty() ? 0 : glm::dot(facing, to_vector(subset.normals[vertex])),
+                              mirroring == 0 ? 0 : double{mirroring} * subset.tangents[vertex][3]};
+        };
+        for (std::uint32_t other = wedges.links[corners[i]]; other != no_index; other = wedges.links[other]) {
+            if (fitness(other) > fitness(corners[i])) corners[i] = other;
         }
     }
     return corners;
