@@ -1,6 +1,10 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
+
+add_executable(fbx_bench fbx_bench.cpp)
+target_link_libraries(fbx_bench PRIVATE smelt_fbx test_support PkgConfig::assimp)
 
 # Speeds are multiples of stb_dxt's, so it is built as it was for the floors and goals: by Clang 14, for AVX2.
 # Other compilers make it a fifth to a third slower, which would flatter us.

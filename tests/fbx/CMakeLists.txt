@@ -1,0 +1,3 @@
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+
+smelt_test(fbx smelt_fbx PkgConfig::deflate)

@@ -86,13 +86,15 @@ private:
 
     /// False at the end of a list.
     bool read_record(std::uint64_t parent_end, int depth) {
-        const std::uint64_t end = read_size();
+        std::uint64_t end = read_size();
         read_size();
         const std::uint64_t values_size = read_size();
         const std::string_view name = take(input_, read<std::uint8_t>(input_));
         if (end == 0 && name.empty()) return false;
 
         const Values values{take(input_, values_size), input_.syntax};
+        // Some exporters don't go back to fill in the end of a record without children.
+        if (end == 0) end = position();
         if (end > file_.size()) fail_at(0, "the file is truncated, or a record in it ends too late");
         if (end > parent_end || end < position()) fail_at(0, "a record's end is out of place");
         if (depth >= deepest_record) fail_at(0, fmt::format("records are nested more than {} deep", deepest_record));

@@ -84,6 +84,7 @@ void Document::check_sections() const {
         container_.records.back().fail(fmt::format("the file is truncated, or has no '{}' section", section));
     };
     require("Objects");
+    if (root()["Objects"].values.syntax != Syntax::Text) return;
     require("Connections");
     if (!has_ids_ && creator().starts_with("FBX SDK") && !root()["Version5"]) require("Takes");
 }

@@ -26,12 +26,19 @@ bool is_texture(const Object& object) {
     return object.kind == "Texture" || object.kind == "LayeredTexture";
 }
 
+/// The layered texture that it is part of, or else itself.
+const Object* whole_texture(const Object& texture) {
+    const auto link =
+        std::ranges::find(texture.targets, "LayeredTexture", [](const Link& to) { return to.object->kind; });
+    return link == texture.targets.end() ? &texture : link->object;
+}
+
 /// By subset, those of its first polygon.
 std::vector<std::vector<Link>> textures_on_mesh(const Object& model, const Object& mesh,
                                                 std::span<const Origin> origins) {
     std::vector<const Object*> textures;
     for (const Link& source : model.sources) {
-        if (is_texture(*source.object)) textures.push_back(source.object);
+        if (is_texture(*source.object)) textures.push_back(whole_texture(*source.object));
     }
     std::vector<std::vector<Link>> links(origins.size());
     for (const auto& [name, property] : texture_layers) {

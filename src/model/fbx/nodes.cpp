@@ -33,7 +33,7 @@ Samples sample_motion(const Model& model, const Motion& motion, const Take& take
         if (row.size() == full_width) std::ranges::copy(to_floats(placement.undo), &row[undo_column]);
     };
     const std::size_t width = model.inheritance == Inheritance::Matrix ? plain_width : full_width;
-    return sample_signal({width, true, motion.curves(), motion.reach(), evaluate}, take, budget);
+    return sample_signal({width, true, motion.curves(), motion.reach() * sizeof(Vec3), evaluate}, take, budget);
 }
 
 /// The undoing as a scale along the model's own axes; nothing if it would shear them.

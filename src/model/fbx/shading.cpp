@@ -8,29 +8,32 @@
 namespace smelt::model::fbx {
 namespace {
 
-/// A program's own shader: what its properties are called after the prefix. It is known by its metalness or, if it has
-/// none, by its roughness.
+/// A program's own shader: what its properties are called after the prefix. It is known by its colour and its
+/// marker.
 struct Shader {
-    std::string_view prefix, metallic, roughness, color, color_weight, emissive, emissive_weight, opacity, ior,
+    std::string_view prefix, marker, metallic, roughness, color, color_weight, emissive, emissive_weight, opacity, ior,
         transmission, clearcoat;
 };
 
-constexpr std::array<Shader, 7> shaders{{
+constexpr std::array<Shader, 9> shaders{{
     // Stingray PBS.
-    {"Maya|", "metallic", "roughness", "base_color", "", "emissive", "emissive_intensity", "opacity"},
+    {"Maya|", "metallic", "metallic", "roughness", "base_color", "", "emissive", "emissive_intensity", "opacity"},
     // Standard Surface, Arnold's too.
-    {"Maya|", "metalness", "specularRoughness", "baseColor", "base", "emissionColor", "emission", "opacity",
-     "specularIOR", "transmission", "coat"},
+    {"Maya|", "metalness", "metalness", "specularRoughness", "baseColor", "base", "emissionColor", "emission",
+     "opacity", "specularIOR", "transmission", "coat"},
     // Physical Material.
-    {"3dsMax|Parameters|", "metalness", "roughness", "base_color", "base_weight", "emit_color", "emission", "",
-     "trans_ior", "transparency", "coating"},
+    {"3dsMax|Parameters|", "metalness", "metalness", "roughness", "base_color", "base_weight", "emit_color", "emission",
+     "", "trans_ior", "transparency", "coating"},
     // OpenPBR.
-    {"3dsMax|Parameters|", "base_metalness", "specular_roughness", "base_color", "base_weight", "emission_color",
-     "emission_weight", "geometry_opacity", "specular_ior", "transmission_weight", "coat_weight"},
-    // glTF Material, then PBR Material in its two forms.
-    {"3dsMax|main|", "metalness", "roughness", "baseColor", "", "emissionColor"},
-    {"3dsMax|main|", "metalness", "roughness", "basecolor", "", "emit_color"},
-    {"3dsMax|main|", "", "glossiness", "basecolor", "", "emit_color"},
+    {"3dsMax|Parameters|", "base_metalness", "base_metalness", "specular_roughness", "base_color", "base_weight",
+     "emission_color", "emission_weight", "geometry_opacity", "specular_ior", "transmission_weight", "coat_weight"},
+    // glTF Material.
+    {"3dsMax|main|", "emissionColor", "metalness", "roughness", "baseColor", "", "emissionColor"},
+    // PBR Material, in its two forms and two spellings.
+    {"3dsMax|main|", "metalness", "metalness", "roughness", "baseColor", "", "emit_color"},
+    {"3dsMax|main|", "metalness", "metalness", "roughness", "basecolor", "", "emit_color"},
+    {"3dsMax|main|", "glossiness", "", "glossiness", "baseColor", "", "emit_color"},
+    {"3dsMax|main|", "glossiness", "", "glossiness", "basecolor", "", "emit_color"},
 }};
 
 struct SlotNames {
@@ -39,13 +42,14 @@ struct SlotNames {
     std::string_view properties;
 };
 
-constexpr std::array<SlotNames, 11> slot_names{{
+constexpr std::array<SlotNames, 12> slot_names{{
     {{"base_color", "color"}, " DiffuseColor TEX_color_map baseColor base_color_map baseColorMap "},
     {{"normal", "normal"}, " NormalMap TEX_normal_map normalCamera bump_map norm_map normalMap "},
     {{"metallic", "data"}, " TEX_metallic_map metalness metalness_map metalnessMap base_metalness_map "},
-    {{"roughness", "data"}, " TEX_roughness_map specularRoughness roughness_map roughnessMap specular_roughness_map "},
+    {{"roughness", "data"},
+     " TEX_roughness_map specularRoughness roughness_map Roughness_Map roughnessMap specular_roughness_map "},
     {{"glossiness", "data"}, " ShininessExponent Shininess glossiness_map "},
-    {{"occlusion", "data"}, " AmbientColor TEX_ao_map ao_map ambientOcclusionMap "},
+    {{"occlusion", "data"}, " TEX_ao_map ao_map ambientOcclusionMap "},
     {{"emissive", "color"},
      " EmissiveColor TEX_emissive_map emissionColor emit_color_map emissionMap emission_color_map "},
     {{"specular", "color"},
@@ -53,6 +57,7 @@ constexpr std::array<SlotNames, 11> slot_names{{
     {{"opacity", "data"},
      " TransparentColor TransparencyFactor opacity cutout_map opacity_map AlphaMap geometry_opacity_map "},
     {{"height", "data"}, " Bump DisplacementColor displacement_map "},
+    {{"ambient", "color"}, " AmbientColor "},
     {{"reflection", "color"}, " ReflectionColor "},
 }};
 
@@ -116,8 +121,7 @@ Factors read_phong(const Object& material, bool is_from_blender, material::Mater
 
 std::optional<Factors> read_native(const PropertyTable& properties, const Shader& shader, material::Material& body) {
     const auto full = [&](std::string_view name) { return std::string(shader.prefix).append(name); };
-    if (!properties.has_own(full(shader.metallic.empty() ? shader.roughness : shader.metallic)) ||
-        !properties.has_own(full(shader.color))) {
+    if (!properties.has_own(full(shader.marker)) || !properties.has_own(full(shader.color))) {
         return std::nullopt;
     }
     for (const auto& [name, property] :
@@ -175,6 +179,11 @@ void read_factors(const Object& material, bool is_from_blender, material::Materi
         body.parameters["normal_scale"] = parameter(material.properties.number("BumpFactor", 1));
     }
     if (opacity < 1 || has("opacity")) body.alpha_mode = material::AlphaMode::Blend;
+    // Artists connect a colour map twice to use its alpha, which a base colour's does anyway.
+    if (has("opacity") && has("base_color") &&
+        body.textures["opacity"].texture == body.textures["base_color"].texture) {
+        body.textures.erase("opacity");
+    }
     body.double_sided = material.properties.integer("3dsMax|main|DoubleSided") != 0;
 }
 

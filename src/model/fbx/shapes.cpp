@@ -40,7 +40,10 @@ public:
                     std::vector<Shape> shapes) {
         if (shapes.empty()) return;
         std::ranges::stable_sort(shapes, {}, &Shape::stop);
-        Slider& slider = sliders.emplace_back(Slider{&object, property, object.properties.number(property, 0)});
+        // Blender writes a record where the others write a property.
+        const double rest = object.properties.has_own(property) ? object.properties.number(property, 0)
+                                                                : object["DeformPercent"].value().number;
+        Slider& slider = sliders.emplace_back(Slider{&object, property, rest});
         for (const Shape& shape : shapes) slider.stops.push_back(shape.stop);
         std::vector<float> weights(shapes.size());
         weigh(slider.stops, slider.rest, weights);

@@ -96,6 +96,12 @@ bool copy_weights(const WeightTable& table, std::span<const std::int32_t> points
     return uses_spare;
 }
 
+bool uses_dual_quaternions(const Object& deformer) {
+    const std::string_view method = deformer["SkinningType"].value().text;
+    if (method != "Blend") return method == "DualQuaternion";
+    return std::ranges::any_of(deformer["BlendWeights"].numbers<float>(), [](float share) { return share > 0; });
+}
+
 class ClusterReader {
 public:
     ClusterReader(Import& import, std::size_t point_count, int mesh_node)
@@ -133,8 +139,7 @@ private:
 std::optional<Skin> read_skin(Import& import, const Object& object, Geometry& geometry, int first_node) {
     ClusterReader reader(import, geometry.point_count, first_node);
     for (const Object* deformer : object.parts("Deformer", "Skin")) {
-        const std::string_view method = (*deformer)["SkinningType"].value().text;
-        if (method == "DualQuaternion" || (method == "Blend" && (*deformer)["BlendWeights"].value().integer > 0)) {
+        if (uses_dual_quaternions(*deformer)) {
             import.host.warn(fmt::format("mesh '{}' is skinned with dual quaternions; it may bend differently with "
                                          "linear weights",
                                          geometry.mesh.name));

@@ -10,6 +10,8 @@ namespace {
 /// "steeper still" by going beyond `full_lean`, and then adds a slope that grows with the square of the excess.
 constexpr double full_lean = 5;
 constexpr double slope_per_excess = 40;
+/// Maya's clamped tangents take values this close for equal.
+constexpr double clamp_tolerance = 0.05;
 
 /// The straight line from a key to a neighbour. At an end of the curve it has no length.
 struct Chord {
@@ -17,6 +19,7 @@ struct Chord {
     double slope = 0;
 
     explicit operator bool() const { return seconds > 0; }
+    bool is_level() const { return seconds > 0 && std::abs(slope * seconds) <= clamp_tolerance; }
 };
 
 Chord chord_between(const Key& from, const Key& to, double ticks_per_second) {
@@ -36,7 +39,7 @@ double without_overshoot(double slope, const Key& key, Chord in, Chord out) {
 }
 
 double automatic_slope(const Key& key, const TangentRule& rule, Chord in, Chord out, double lean) {
-    if (rule.flat_beside_equal && ((in && in.slope == 0) || (out && out.slope == 0))) return 0;
+    if (rule.flat_beside_equal && (in.is_level() || out.is_level())) return 0;
     if (rule.ignores_spacing) lean = 0;
     if (!in || !out) return rule.no_overshoot ? 0 : in.slope + out.slope + excess_slope(lean, lean);
 
