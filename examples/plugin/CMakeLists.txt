@@ -5,7 +5,7 @@ project(StudioPlugin LANGUAGES C)
 
 find_package(Smelt 0.1 REQUIRED)
 
-add_library(studio MODULE plugin.c qoi.c strings.c)
+add_library(studio MODULE plugin.c boxes.c qoi.c strings.c)
 target_link_libraries(studio PRIVATE Smelt::plugin)
 set_target_properties(studio PROPERTIES PREFIX "" C_STANDARD 99 C_EXTENSIONS OFF C_VISIBILITY_PRESET hidden)
 

@@ -24,6 +24,12 @@ static const SmeltPart parts[] = {
      .run = import_qoi,
      .imports_for = "texture",
      .asset_kinds = "texture"},
+    {.name = "boxes",
+     .summary = "Reads lists of boxes as models",
+     .extensions = ".boxes",
+     .run = import_boxes,
+     .imports_for = "model",
+     .asset_kinds = "mesh"},
 };
 
 SMELT_EXPORT const SmeltPlugin* smelt_plugin(void) {

@@ -13,6 +13,12 @@
 
 namespace smelt {
 
+/// Numbers and arrays of them, which a list holds just as they are written.
+template <typename T>
+constexpr bool is_plain_numbers = std::is_arithmetic_v<T>;
+template <typename T, std::size_t Size>
+constexpr bool is_plain_numbers<std::array<T, Size>> = std::is_arithmetic_v<T>;
+
 class Serializer {
 public:
     Bytes bytes;
@@ -54,7 +60,7 @@ private:
     template <typename T>
     void put(const std::vector<T>& list) {
         put_size(list.size());
-        if constexpr (std::is_arithmetic_v<T>) {
+        if constexpr (is_plain_numbers<T>) {
             append(bytes, {reinterpret_cast<const std::uint8_t*>(list.data()), list.size() * sizeof(T)});
         } else {
             for (const T& item : list) put(item);
@@ -124,7 +130,7 @@ private:
     template <typename T>
     void get(std::vector<T>& list) {
         list.resize(get_size(reader_.remaining()));
-        if constexpr (std::is_arithmetic_v<T>) {
+        if constexpr (is_plain_numbers<T>) {
             std::ranges::copy(reader_.take(list.size() * sizeof(T)), reinterpret_cast<std::uint8_t*>(list.data()));
         } else {
             for (T& item : list) get(item);

@@ -21,6 +21,7 @@ public:
                     "Exit status: 0 success, 1 some asset failed, 2 bad usage or a mistake in a project file.");
         add_common_flags(app_);
         add_building_commands();
+        add_editing_commands();
         add_inspecting_commands();
     }
 
@@ -66,6 +67,27 @@ private:
         CLI::App& clean = command("clean", run_clean, "Remove the products that Smelt wrote; the cache keeps them");
         add_paths(clean);
         add_repeated(clean, "--platform", arguments_.platforms, "P", "Only this platform; may be repeated");
+    }
+
+    void add_editing_commands() {
+        CLI::App& import = command("import", run_import, "Bring a file into the project, with the files that it needs");
+        import.footer("Example:\n  smelt import ~/exports/hero.fbx --to characters --types mesh,skeleton");
+        import.add_option("FILE", arguments_.input, "A model, an image or any other source")->required()->type_name("");
+        import.add_option("--to", arguments_.output, "The folder among the sources to put it in")->type_name("DIR");
+        add_repeated(import, "--types", arguments_.kinds, "LIST",
+                     "Only these of mesh, skeleton, animation, material and texture");
+        import.add_option("--on-clash", arguments_.on_clash, "If a file exists and differs: ask, skip or overwrite")
+            ->check(CLI::IsMember({"ask", "skip", "overwrite"}).description(""))
+            ->type_name("WHAT");
+        import.add_flag("-n,--dry-run", arguments_.dry_run, "List what might be written, and write nothing");
+
+        CLI::App& move = command("mv", run_move, "Move a source with its asset file, and mend the references to it");
+        move.footer("Example:\n  smelt mv content/rock.png content/terrain/cliff.png");
+        move.add_option("PATHS", arguments_.paths, "FROM and TO: files or folders")
+            ->required()
+            ->expected(2)
+            ->type_name("");
+        move.add_flag("-n,--dry-run", arguments_.dry_run, "Say what would happen, and write nothing");
     }
 
     void add_inspecting_commands() {

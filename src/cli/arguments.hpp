@@ -39,6 +39,8 @@ struct Arguments {
     std::string output;
     std::string preset;
     std::string type;
+    std::vector<std::string> kinds;
+    std::string on_clash;
     int level = 0;
     double gain = 8;
 };

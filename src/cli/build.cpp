@@ -6,6 +6,7 @@
 #include "cli/notify.hpp"
 #include "cli/open_project.hpp"
 #include "cli/progress.hpp"
+#include "cli/uses.hpp"
 #include "os/file_clock.hpp"
 #include "os/folders.hpp"
 #include "os/interrupt.hpp"
@@ -74,7 +75,8 @@ bool report_the_rest(const OpenProject& project, engine::Report& report) {
             console.say(console.paint((arguments.dry_run ? "would remove " : "removed ") + product));
         }
     }
-    if (arguments.paths.empty()) summarize_unmatched(console, project.inventory.unmatched);
+    // Which files a script's rules will ask for can't be told from their names.
+    if (arguments.paths.empty() && !project.script) summarize_unmatched(console, project.inventory.unmatched);
     return failed;
 }
 
@@ -113,7 +115,7 @@ Pass build_pass(Invocation& invocation, bool force) {
     const Arguments& arguments = invocation.arguments;
     OpenProject project(invocation, arguments.dry_run ? OpenProject::Access::Read : OpenProject::Access::Write);
     const std::vector<os::Address> listeners = listeners_of(project);
-    engine::BuildOptions options = project.build_options(project.select());
+    engine::BuildOptions options = project.build_options(with_embedders(project, project.select()));
     options.force = force;
     invocation.status_on_error = exit_failed;
 

@@ -24,6 +24,8 @@ struct Invocation {
 int run_init(Invocation& invocation);
 int run_build(Invocation& invocation);
 int run_convert(Invocation& invocation);
+int run_import(Invocation& invocation);
+int run_move(Invocation& invocation);
 int run_clean(Invocation& invocation);
 int run_status(Invocation& invocation);
 int run_explain(Invocation& invocation);

@@ -8,7 +8,7 @@
 #include "os/files.hpp"
 #include "os/folders.hpp"
 #include "project/instructions.hpp"
-#include "project/resolve.hpp"
+#include "project/requests.hpp"
 
 #include <fmt/core.h>
 
@@ -40,11 +40,13 @@ engine::Action choose_action(const project::Config& config, const Arguments& arg
 }
 
 /// With no project there are files beside the source, but no other assets.
-engine::InlineOutcome compile(const project::Config& config, const engine::Action& action, const std::string& platform,
-                              const std::string& source, Bytes bytes) {
-    const engine::Catalog catalog{{platform}};
-    const engine::Asset asset{std::string(file_name_of(source)), source};
-    const engine::Oracle oracle("", catalog, config.compilers);
+engine::InlineOutcome compile(const project::Config& config, const engine::Action& action, const Arguments& arguments,
+                              const std::string& platform, Bytes bytes) {
+    const project::ScanOptions options{{platform}, project::read_overrides(config, arguments.assignments)};
+    project::Inventory nothing{.catalog = {options.platforms}};
+    serve_requests(nothing, config, options, nullptr);
+    const engine::Asset asset{std::string(file_name_of(arguments.output)), arguments.input};
+    const engine::Oracle oracle("", nothing.catalog, config.compilers);
     const auto supply = [&](const engine::Request& request) -> std::optional<Bytes> {
         using Kind = engine::Request::Kind;
         if (request.kind == Kind::Question) return oracle.answer(asset, 0, request.name);
@@ -55,6 +57,26 @@ engine::InlineOutcome compile(const project::Config& config, const engine::Actio
     std::vector<Bytes> inputs;
     inputs.push_back(std::move(bytes));
     return engine::run_inline(config.compilers, {}, action, std::move(inputs), asset.name, supply);
+}
+
+/// A model's further products go beside the output, named after it. Returns their paths.
+std::vector<std::string> write_products(Invocation& invocation,
+                                        std::span<const engine::InlineOutcome::Product> products) {
+    const std::string& output = invocation.arguments.output;
+    const auto is_output = [&](const auto& product) {
+        return fold_case(product.name) == fold_case(file_name_of(output));
+    };
+    if (std::ranges::none_of(products, is_output)) {
+        throw Error(fmt::format("it holds nothing to make a {} file of", extension_of(output)));
+    }
+    std::vector<std::string> paths;
+    for (const auto& product : products) {
+        const std::string& path =
+            paths.emplace_back(is_output(product) ? output : join_path(folder_of(output), product.name));
+        os::write_file(path, product.bytes);
+        invocation.console.say(printable(fmt::format("Wrote {} ({})", path, describe_size(product.bytes.size()))));
+    }
+    return paths;
 }
 
 } // namespace
@@ -72,17 +94,12 @@ int run_convert(Invocation& invocation) {
 
     engine::AssetReport report{arguments.input, platform.empty() ? "pc" : platform, engine::Status::Built, "converted"};
     try {
-        const engine::InlineOutcome outcome =
-            compile(config, action, report.platform, arguments.input, input.read_all());
+        const engine::InlineOutcome outcome = compile(config, action, arguments, report.platform, input.read_all());
         report.diagnostics = outcome.warnings;
-        const Bytes& product = outcome.products.at(0).bytes;
-        os::write_file(arguments.output, product);
-        report.products = {arguments.output};
         if (arguments.verbose) {
             for (const std::string& note : outcome.notes) invocation.console.say(printable(note));
         }
-        invocation.console.say(
-            printable(fmt::format("Wrote {} ({})", arguments.output, describe_size(product.size()))));
+        report.products = write_products(invocation, outcome.products);
     } catch (const std::exception&) {
         report.status = engine::Status::Failed;
         report.diagnostics.push_back(current_failure());

@@ -3,6 +3,8 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "compilers/material.hpp"
+#include "compilers/mesh_dump.hpp"
+#include "compilers/model.hpp"
 #include "compilers/shader.hpp"
 #include "compilers/sound.hpp"
 #include "compilers/texture_dump.hpp"
@@ -29,9 +31,11 @@ Json describe(const std::string& path, ByteView bytes) {
         return {{"kind", "settings"}, {"keys", to_json(project::read_toml("", path))}};
     }
     if (auto material = compilers::describe_material(bytes, extension == ".material")) return std::move(*material);
+    if (auto mesh = compilers::describe_mesh(bytes)) return std::move(*mesh);
     if (auto shader = compilers::describe_shader(bytes)) return std::move(*shader);
     if (auto texture = compilers::describe_texture(bytes)) return std::move(*texture);
     if (auto sound = compilers::describe_sound(bytes)) return std::move(*sound);
+    if (auto model = compilers::describe_model(path, bytes)) return std::move(*model);
     throw Error("this is no kind of file that Smelt reads or writes");
 }
 

@@ -105,7 +105,7 @@ engine::Selection OpenProject::select(const std::string& path) const {
 
     const std::string name = normal_path(path);
     if (engine::Selection as_name{.names = {name}}; !name.empty() && matches_anything(as_name)) return as_name;
-    if (auto made = catalog().make_asset(name); made && !(made->problem && os::stamp_of(located))) {
+    if (auto made = catalog().make_asset(name); made && !made->problem && os::stamp_of(made->source)) {
         const bool is_listed = engine::AssetIndex(catalog()).find_exactly(made->name).has_value();
         made->on_demand = made->requested = true;
         if (!is_listed) catalog().assets.push_back(*made);

@@ -109,9 +109,11 @@ int run_options(Invocation& invocation) {
     }
     const project::Config config =
         extensions ? extensions->built_in_config() : project::built_in_config(built_in_types());
-    const engine::Compilers chosen = arguments.type.empty()
-                                         ? config.compilers
-                                         : std::span(&engine::compiler_for(config.compilers, arguments.type), 1);
+    const engine::Compiler* named = arguments.type.empty() ? nullptr : &compiler_for(config.compilers, arguments.type);
+    std::vector<std::reference_wrapper<const engine::Compiler>> chosen;
+    for (const engine::Compiler& compiler : config.compilers) {
+        if (named ? &compiler == named : !compiler.internal) chosen.emplace_back(compiler);
+    }
 
     if (arguments.json) {
         Json types = Json::array();

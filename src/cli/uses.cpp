@@ -53,6 +53,29 @@ std::set<Use> uses_of(const OpenProject& project, const engine::Asset& asset) {
     return uses;
 }
 
+engine::Selection with_embedders(const OpenProject& project, engine::Selection selection) {
+    if (selection.is_everything()) return selection;
+    const engine::RecordTable& table = project.workspace.state().table(project.catalog().folder(0));
+    std::multimap<std::string, std::string> embedders;
+    std::set<std::string> unpublished;
+    std::vector<std::string> open;
+    engine::Record record;
+    for (const engine::Asset& asset : project.catalog().assets) {
+        if (!table.find(asset.name, record)) continue;
+        for (const engine::Input& input : record.inputs) {
+            if (input.kind == engine::Input::Kind::Embed) embedders.emplace(input.name, asset.name);
+        }
+        if (record.embedded_only) unpublished.insert(asset.name);
+        if (record.embedded_only && selection.includes(asset.name, asset.source)) open.push_back(asset.name);
+    }
+    for (std::size_t next = 0; next < open.size(); ++next) {
+        while (auto embedder = embedders.extract(open[next])) {
+            (unpublished.contains(embedder.mapped()) ? open : selection.names).push_back(std::move(embedder.mapped()));
+        }
+    }
+    return selection;
+}
+
 std::string draw_graph(const OpenProject& project, const engine::Selection& selection) {
     const auto& assets = project.catalog().assets;
     const engine::AssetIndex index(project.catalog());

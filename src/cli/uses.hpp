@@ -19,6 +19,9 @@ struct Use {
 /// What the asset used when it was last built, on any platform of this command.
 std::set<Use> uses_of(const OpenProject& project, const engine::Asset& asset);
 
+/// Adds the assets that embed a selected one, where that is all that it is built for.
+engine::Selection with_embedders(const OpenProject& project, engine::Selection selection);
+
 /// Graphviz's text for the graph of the selected assets and all that they reach.
 std::string draw_graph(const OpenProject& project, const engine::Selection& selection);
 

@@ -2,17 +2,20 @@
 
 #include "compilers/copy.hpp"
 #include "compilers/material.hpp"
+#include "compilers/model.hpp"
 #include "compilers/shader.hpp"
 #include "compilers/sound.hpp"
 #include "compilers/texture.hpp"
 
-#include <array>
-
 namespace smelt::compilers {
 
 engine::Compilers built_in() {
-    static const std::array all{texture_compiler(), shader_compiler(), material_compiler(), sound_compiler(),
-                                copy_compiler()};
+    static const std::vector<engine::Compiler> all = [] {
+        std::vector<engine::Compiler> list = model_compilers();
+        list.insert(list.begin(), texture_compiler());
+        list.insert(list.end(), {shader_compiler(), material_compiler(), sound_compiler(), copy_compiler()});
+        return list;
+    }();
     return all;
 }
 

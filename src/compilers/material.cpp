@@ -15,7 +15,9 @@ constexpr const char* source_digest =
 /// Replaces an asset's name by its product's.
 void resolve(engine::Context& context, material::Reference& reference, const char* type, const std::string& preset) {
     try {
-        reference.name = require_product(context, {type, preset, reference.name});
+        engine::Reference found = find_reference(context, {type, preset, reference.name});
+        context.require(std::move(found.asset));
+        reference.name = std::move(found.product);
     } catch (const Error& error) {
         throw error.at({.line = reference.line});
     }

@@ -24,6 +24,24 @@ std::vector<Diagnostic> remove_orphans(Conclusions& conclusions, std::span<Orpha
     return errors;
 }
 
+/// Only a build that started from every root, and knows what each asset requires, knows what none of them reaches.
+bool knows_what_is_reached(JobGraph& graph, const Selection& selection) {
+    // The journal gives back a failed asset's last good products, with no digests, but not what they refer to.
+    const auto has_unknown_needs = [](const Standing& standing) {
+        const Record* record = standing.job ? &standing.job->record : nullptr;
+        return record && record->failed && std::ranges::count(record->products, Digest{}, &Product::digest) > 0;
+    };
+    return selection.is_everything() && graph.roster().catalog().unreadable_folders.empty() &&
+           std::ranges::none_of(graph.standings(), has_unknown_needs);
+}
+
+/// Removes what a script's `env.output` left when it came or went, which has moved the products within the folder.
+std::vector<std::string> clean_other_layout(Workspace& workspace, const Catalog& catalog, const Selection& selection) {
+    const std::string other = catalog.without_platform_folder ? catalog.platforms.front() : "";
+    if (workspace.read_only() || workspace.state().table(other).size() == 0) return {};
+    return clean(workspace, {&other, 1}, selection);
+}
+
 /// Adds to the orphans what was built for an asset that asks for it no longer.
 void abandon_unreached(Workspace& workspace, JobGraph& graph, Conclusions& conclusions, std::span<Orphans> orphans) {
     const Catalog& catalog = graph.roster().catalog();
@@ -62,12 +80,12 @@ void collect_assets(Report& report, JobGraph& graph) {
 
 Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options) {
     workspace.load();
+    Report report{.removed = clean_other_layout(workspace, catalog, options.selection)};
     recall_requested(workspace, catalog);
     Roster roster(catalog);
     JobGraph graph(workspace, roster, options);
     Conclusions conclusions(workspace, options, graph);
     std::vector<Orphans> orphans;
-    Report report;
     try {
         for (std::size_t platform = 0; platform < catalog.platforms.size(); ++platform) {
             orphans.push_back(survey(workspace, options, platform, graph));
@@ -75,8 +93,7 @@ Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options
         // Early, so that a file can become a folder, or change its letter case, in one build.
         remove_orphans(conclusions, orphans, false);
         graph.run(std::bind_front(&Conclusions::conclude, &conclusions));
-        // Only a build that started from every root knows what none of them reaches.
-        if (options.selection.is_everything() && catalog.unreadable_folders.empty()) {
+        if (knows_what_is_reached(graph, options.selection)) {
             abandon_unreached(workspace, graph, conclusions, orphans);
             remove_orphans(conclusions, orphans, false);
         }
@@ -88,7 +105,7 @@ Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options
     // A dry run leaves the tables as the last build did, for whoever asks about that one.
     if (!workspace.read_only()) workspace.journal().settle();
 
-    report.removed = conclusions.removed();
+    std::ranges::move(conclusions.removed(), std::back_inserter(report.removed));
     const bool surveyed_all = orphans.size() == catalog.platforms.size();
     if (surveyed_all) collect_assets(report, graph);
     std::ranges::move(roster.newcomers(), std::back_inserter(catalog.assets));

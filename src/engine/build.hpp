@@ -17,6 +17,8 @@ struct BuildOptions {
     std::uint64_t memory_budget = UINT64_MAX;
     /// Runs the selected assets' compilers, whatever the state and the cache say.
     bool force = false;
+    /// Off, it only puts the selected assets' results in the cache, and leaves alone what they require.
+    bool publishes = true;
     /// Reports an asset with a warning as failed. Its products are published all the same.
     bool warnings_are_errors = false;
 

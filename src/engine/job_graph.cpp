@@ -60,7 +60,8 @@ void JobGraph::run(Conclude conclude) {
     submit_roots();
     for (std::size_t i = 0; i < standings_.size(); ++i) {
         const Standing& root = standings_[i];
-        if (root.wanted && root.fresh && root.links) reach({i / platform_count_, i % platform_count_}, true);
+        if (root.wanted && root.fresh && root.links && options_.publishes)
+            reach({i / platform_count_, i % platform_count_}, true);
     }
     if (options_.on_start) options_.on_start(progress());
     scheduler_.run();
@@ -130,7 +131,7 @@ void JobGraph::run_step(Job& job, Step& step, Executor& executor) {
 
 void JobGraph::finish(Job& job) {
     std::unique_lock lock(mutex_);
-    job.publishes = standing(job.target).wanted;
+    job.publishes = standing(job.target).wanted && options_.publishes;
     if (job.publishes && job.record.embedded_only && job.verdict->is_fresh()) return restart(job, newly_required);
     const bool may_restart = job.restarts < most_restarts;
     lock.unlock();
@@ -149,7 +150,7 @@ void JobGraph::finish(Job& job) {
 
     lock.lock();
     if (!embedded) return restart(job, job.verdict);
-    if (standing(job.target).wanted != job.publishes) return restart(job, std::nullopt);
+    if (standing(job.target).wanted && options_.publishes && !job.publishes) return restart(job, std::nullopt);
     job.embedded = *embedded;
     job.done = true;
     ++counts_.done;
@@ -173,7 +174,7 @@ void JobGraph::resume_after(Job& needed, const Job& job, std::function<void(Exec
 void JobGraph::require(const Job& from, const std::string& name) {
     const Target target{roster_.find(name), from.target.platform};
     const std::lock_guard lock(mutex_);
-    reach(target, true);
+    if (options_.publishes) reach(target, true);
 }
 
 /// Follows fresh records' links without making jobs for them.

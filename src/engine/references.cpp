@@ -18,10 +18,8 @@ Wanted Wanted::from_subject(std::string_view subject) {
             std::string(subject.substr(start, end - start))};
 }
 
-std::string require_product(Context& context, const Wanted& wanted) {
-    auto [asset, product] = deserialize<Reference>(as_bytes(context.ask(topic::reference, wanted.to_subject())));
-    context.require(std::move(asset));
-    return product;
+Reference find_reference(Context& context, const Wanted& wanted) {
+    return deserialize<Reference>(as_bytes(context.ask(topic::reference, wanted.to_subject())));
 }
 
 std::optional<Reference> look_for(Context& context, const Wanted& wanted) {

@@ -24,7 +24,7 @@ struct Wanted {
     std::string type;
     /// What it is to be used as. Empty takes it as it is; otherwise it may be a variant built with this preset.
     std::string preset;
-    /// Beside the asset that asks, or else from the source folder.
+    /// Beside the source of the asset that asks or, unless it starts with "./", from the source folder.
     std::string name;
 
     std::string to_subject() const;
@@ -35,15 +35,16 @@ struct Reference {
     std::string asset;
     /// What a game loads.
     std::string product;
+    /// From the project's root.
+    std::string source;
 
-    static auto fields(auto& self, auto& visit) { return visit(self.asset, self.product); }
+    static auto fields(auto& self, auto& visit) { return visit(self.asset, self.product, self.source); }
 };
 
-/// Finds the asset, requires it, and returns its product's name. Throws Error, with the nearest match, if there is
-/// none.
-std::string require_product(Context& context, const Wanted& wanted);
+/// Throws Error, with the nearest match, if there is no such asset.
+Reference find_reference(Context& context, const Wanted& wanted);
 
-/// Nothing if there is no such asset. It requires nothing.
+/// Nothing if there is none.
 std::optional<Reference> look_for(Context& context, const Wanted& wanted);
 
 /// The effective settings for something inside the source, such as an embedded image; nothing if it is to be ignored.

@@ -34,7 +34,13 @@ void add_to_record(Record& record, const Step& step, const Asset& asset) {
     for (const Diagnostic& warning : step.result.warnings) record.diagnostics.push_back(placed(warning, asset));
     if (step.failure) {
         record.diagnostics.push_back(placed(*step.failure, asset));
-        if (step.depth > 0) record.diagnostics.back().message.insert(0, step.name + ": ");
+        Diagnostic& failure = record.diagnostics.back();
+        if (step.name != asset.base_name()) failure.message.insert(0, step.name + ": ");
+        // One line of a script serves many assets.
+        if (!asset.arguments.empty() && failure.place.file != asset.source) {
+            failure.message.insert(std::min(failure.message.find('\n'), failure.message.size()),
+                                   fmt::format(" (for {}, from {})", asset.name, asset.source));
+        }
         record.failed = true;
         return;
     }

@@ -112,6 +112,19 @@ void read_limits(Limits& limits, const TomlNode& section) {
     }
 }
 
+void read_importing(Importing& importing, const TomlNode& section) {
+    const Option on_clash{"on_clash", "ask", "", {"ask", "skip", "overwrite"}};
+    for (const TomlNode& node : section.table()) {
+        if (node.key == on_clash.name) {
+            importing.on_clash = std::get<std::string>(at_place_of(node, [&] { return on_clash.accept(node.text()); }));
+        } else if (node.key == "checkout") {
+            importing.checkout = node.texts();
+        } else {
+            refuse_key(node, {"on_clash", "checkout"});
+        }
+    }
+}
+
 void read_definitions(Config& config, const TomlNode& document, const std::string& rule_origin, RuleFile& rules) {
     if (const TomlNode* platforms = find_key(document, "platform")) read_platforms(config, *platforms);
     if (const TomlNode* presets = find_key(document, "preset")) read_presets(config, *presets);
@@ -174,14 +187,15 @@ Config built_in_config(engine::Compilers compilers, std::span<const PluginType> 
 }
 
 void read_project_file(Config& config, const TomlNode& document) {
-    const std::vector<std::string> keys{"source", "output",   "platforms", "roots", "plugins",
-                                        "limits", "platform", "preset",    "rule"};
+    const std::vector<std::string> keys{"source", "output", "platforms", "roots",  "plugins",
+                                        "limits", "import", "platform",  "preset", "rule"};
     for (const TomlNode& node : document.table()) {
         if (std::ranges::count(keys, node.key) == 0) refuse_key(node, keys);
     }
     read_folders(config, document);
     read_definitions(config, document, "rule", config.rules);
     if (const TomlNode* limits = find_key(document, "limits")) read_limits(config.limits, *limits);
+    if (const TomlNode* importing = find_key(document, "import")) read_importing(config.importing, *importing);
     if (const TomlNode* platforms = find_key(document, "platforms")) {
         config.default_platforms = platforms->texts();
         for (std::string& platform : config.default_platforms) {

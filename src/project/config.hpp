@@ -83,6 +83,14 @@ struct Limits {
     std::optional<std::uint64_t> memory_budget;
 };
 
+/// The table [import].
+struct Importing {
+    /// "ask", "skip" or "overwrite".
+    std::string on_clash = "ask";
+    /// A program and its first arguments, which the files about to be overwritten follow.
+    std::vector<std::string> checkout;
+};
+
 /// A compiler or an importer that a plugin adds.
 struct PluginType {
     std::string type;
@@ -109,6 +117,7 @@ struct Config {
     /// Built unless the command line names others.
     std::vector<std::string> default_platforms{"pc"};
     Limits limits;
+    Importing importing;
 
     std::map<std::string, Platform> platforms;
     std::map<std::string, Preset> presets;

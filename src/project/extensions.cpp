@@ -63,7 +63,11 @@ void Extensions::add_plugin(const script::Stated& path, const std::string& cache
             if (engine::find_compiler(compilers_, compiler.type)) {
                 throw Error(fmt::format("'{}' adds the type '{}', which exists already", file, compiler.type));
             }
-            for (const Option& option : compiler.options) refuse_reserved_key(option.name);
+            for (const Option& option : compiler.options) {
+                if (!is_reserved_key(option.name)) continue;
+                throw Error(fmt::format("'{}' has the option '{}', which is one of the project file's own keys", file,
+                                        option.name));
+            }
             if (!part.imports_for.empty())
                 inherit_options(compiler, engine::compiler_for(compilers_, part.imports_for));
             plugin_types_.push_back({compiler.type, part.imports_for, part.extensions, part.asset_kinds});

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace smelt::project {
 namespace {
@@ -38,6 +39,19 @@ bool is_passed_over(std::string_view file_name) {
            std::ranges::any_of(names, [&](auto name) { return is_named(file_name, name); });
 }
 
+/// 1 for "tank.lod01.fbx".
+std::optional<int> level_of(std::string_view file_name) {
+    const std::string mark = fold_case(extension_of(without_extension(file_name)));
+    const bool is_mark = mark.size() == 6 && mark.starts_with(".lod") && std::isdigit(mark[4]) && std::isdigit(mark[5]);
+    return is_mark ? std::optional(std::stoi(mark.substr(4))) : std::nullopt;
+}
+
+/// "tank", for "Tank.fbx" and for "tank.lod01.fbx".
+std::string model_stem(std::string_view file_name) {
+    const std::string_view stem = without_extension(file_name);
+    return fold_case(level_of(file_name) ? without_extension(stem) : stem);
+}
+
 } // namespace
 
 /// The scan of one folder.
@@ -57,6 +71,8 @@ struct FolderScanner::Pass {
         bool used = false;
     };
     std::multimap<std::string, Sidecar> sidecars_by_folded_name;
+    /// In folded case: files that only serve an asset file, and the NAME of models whose NAME.lod00.EXT and its kin do.
+    std::set<std::string> adopted_files, stems_with_levels;
     std::vector<int> matches;
     /// Neighbours mostly follow the same rule, which spares them the scanner's lock.
     std::pair<Choice, engine::Recipes> last;
@@ -74,13 +90,14 @@ struct FolderScanner::Pass {
                       [&](const auto& entry) { return is_passed_over(entry.name) || !has_usable_name(entry); });
 
         for (const auto& entry : entries) {
-            if (!entry.is_folder && ends_with_any_case(entry.name, asset_extension)) add_asset_file(entry.name);
+            if (!entry.is_folder && ends_with_any_case(entry.name, asset_extension))
+                add_asset_file(entry.name, entries);
         }
         found.catalog.assets.reserve(entries.size());
         for (const auto& entry : entries) {
             if (entry.is_folder) {
                 add_folder(entry);
-            } else if (!ends_with_any_case(entry.name, asset_extension)) {
+            } else if (!ends_with_any_case(entry.name, asset_extension) && !is_adopted(entry.name)) {
                 add_file(entry.name);
             }
         }
@@ -132,15 +149,21 @@ struct FolderScanner::Pass {
         folder.children.push_back({&folder, join_path(folder.name, entry.name), std::move(real)});
     }
 
-    void add_asset_file(const std::string& file_name) {
+    void add_asset_file(const std::string& file_name, std::span<const os::FolderEntry> neighbours) {
         const AssetFile* file = keep(read_asset_file(config, read_toml(config.root, join_path(path, file_name))));
         const std::string stem(without_extension(file_name));
         if (!file->id.empty()) folder.identified.push_back(file);
-        if (file->source.empty()) {
+        if (!file->part_of.empty()) return add_part(stem, *file);
+        if (std::ranges::count(file->settings, "lod", &Setting::key) > 0) stems_with_levels.insert(model_stem(stem));
+
+        std::string source = file->source;
+        if (source.empty() && extension_of(stem).empty()) source = implied_source(*file, stem, neighbours);
+        if (source.empty()) {
             sidecars_by_folded_name.emplace(fold_case(stem), Sidecar{stem, file});
             return;
         }
-        std::string source = normal_path(join_path(path, file->source));
+        if (file->source.empty()) adopted_files.insert(fold_case(source));
+        source = normal_path(join_path(path, source));
         try {
             source = os::find_file(config.root, source).value_or(source);
         } catch (const Error& error) {
@@ -150,6 +173,39 @@ struct FolderScanner::Pass {
         if (file->ignore) return;
         if (!choice.compiler()) throw Error(file->place, "this asset needs a `type`");
         add_named_asset(join_path(folder.name, stem), std::move(source), choice);
+    }
+
+    /// For tank.asset with a type and no source: tank.EXT or tank.lod00.EXT, of that type.
+    std::string implied_source(const AssetFile& file, const std::string& stem,
+                               std::span<const os::FolderEntry> neighbours) const {
+        std::string source;
+        for (const auto& entry : neighbours) {
+            if (entry.is_folder || !file.compiler || level_of(entry.name).value_or(0) > 0) continue;
+            if (fold_case(entry.name) == fold_case(stem)) return {};
+            const Rule* rule =
+                model_stem(entry.name) == fold_case(stem) ? built_in_rule_for(config, entry.name) : nullptr;
+            if (!rule || config.type_behind(rule->compiler) != file.compiler) continue;
+            if (!source.empty()) {
+                throw Error(file.place, fmt::format("its source could be '{}' or '{}'", source, entry.name),
+                            "give it a `source`");
+            }
+            source = entry.name;
+        }
+        return source;
+    }
+
+    void add_part(const std::string& name, const AssetFile& file) {
+        found.parts.emplace(fold_case(join_path(folder.name, name)), &file);
+        if (os::find_file(config.root, normal_path(join_path(path, file.part_of)))) return;
+        warn(file.place.file, fmt::format("there is no '{}' for it to be part of", file.part_of));
+    }
+
+    /// Such a file is no asset of its own, unless an asset file of its own says so.
+    bool is_adopted(const std::string& file_name) const {
+        if (adopted_files.empty() && stems_with_levels.empty()) return false;
+        const std::string folded = fold_case(file_name);
+        const bool is_level = level_of(file_name) && stems_with_levels.contains(model_stem(file_name));
+        return (is_level || adopted_files.contains(folded)) && !sidecars_by_folded_name.contains(folded);
     }
 
     const AssetFile* sidecar_of(const std::string& file_name) {

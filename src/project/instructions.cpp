@@ -249,11 +249,9 @@ Instructions read_stage(const Config& config, const TomlNode& table) {
     return stage;
 }
 
-void refuse_reserved_key(const std::string& key) {
-    const bool is_taken = std::ranges::count(rule_keys, key) + std::ranges::count(asset_file_keys, key) > 0;
-    if (is_taken || key == "platform" || key == "like") {
-        throw Error(fmt::format("an option can't be named '{}', which project files use themselves", key));
-    }
+bool is_reserved_key(const std::string& key) {
+    return std::ranges::count(rule_keys, key) + std::ranges::count(asset_file_keys, key) > 0 || key == "platform" ||
+           key == "like";
 }
 
 Layer read_overrides(const Config& config, std::span<const std::string> assignments) {

@@ -35,7 +35,7 @@ Layer read_overrides(const Config& config, std::span<const std::string> assignme
 /// Reads a script's `:compile` stage, as a table with its `type`.
 Instructions read_stage(const Config& config, const TomlNode& table);
 
-/// Throws Error if rules or asset files use the key themselves, so that it can't name an option.
-void refuse_reserved_key(const std::string& key);
+/// Whether rules, presets or asset files use the key themselves, so that it can't name an option.
+bool is_reserved_key(const std::string& key);
 
 } // namespace smelt::project

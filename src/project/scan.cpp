@@ -95,6 +95,7 @@ Inventory scan(const Config& config, const ScanOptions& options) {
         Inventory& found = folder->found;
         move_to(all.catalog.assets, found.catalog.assets);
         move_to(all.catalog.unreadable_folders, found.catalog.unreadable_folders);
+        all.parts.merge(found.parts);
         move_to(all.choices, found.choices);
         move_to(all.unmatched, found.unmatched);
         move_to(all.diagnostics, found.diagnostics);

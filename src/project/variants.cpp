@@ -26,47 +26,51 @@ bool serves(const Settings& settings, const std::string& preset) {
 
 } // namespace
 
-engine::Recipes Variants::recipes_for(const Choice& choice, const std::string& preset_name) const {
-    const engine::Compiler& compiler = *choice.compiler();
-    const Instructions* giver = choice.preset_giver();
-    if (config_.type_behind(&compiler)->type != "texture" || (giver && giver->preset == preset_name)) return nullptr;
-
-    const Instructions use{.compiler = &compiler, .preset = preset_name};
-    std::vector<engine::Recipe> recipes;
-    bool is_needed = false;
-    for (const std::string& platform : options_.platforms) {
-        Settings settings = resolve(config_, choice, platform, options_.overrides).settings;
-        // A finished DDS or KTX2 texture was built for its use by whoever made it.
-        is_needed |= settings.text("colorspace") != "keep" && !serves(settings, preset_name);
-        const Settings purpose = resolve(config_, {.asset_file = &use}, platform, options_.overrides).settings;
-        for (const char* key : purpose_keys) settings.values[key] = purpose.at(key);
-        for (const Setting& setting : config_.presets.at(preset_name).settings) {
-            if (purpose.values.contains(setting.key)) settings.values[setting.key] = purpose.at(setting.key);
-        }
-        recipes.emplace_back(compiler, std::move(settings));
-    }
-    return is_needed ? std::make_shared<const std::vector<engine::Recipe>>(std::move(recipes)) : nullptr;
+bool Variants::is_texture(std::size_t asset) const {
+    const engine::Compiler* compiler = inventory_.choice_for(asset).compiler();
+    return compiler && config_.type_behind(compiler)->type == "texture";
 }
 
-std::optional<engine::Asset> Variants::for_use(std::size_t asset, const std::string& preset) {
+bool Variants::is_needed(std::size_t asset, const std::string& preset, std::size_t platform) const {
+    if (!is_texture(asset)) return false;
+    const Instructions* giver = inventory_.choice_for(asset).preset_giver();
+    const Settings& settings = (*inventory_.catalog.assets[asset].recipes)[platform].settings;
+    // A finished DDS or KTX2 texture was built for its use by whoever made it.
+    return !(giver && giver->preset == preset) && settings.text("colorspace") != "keep" && !serves(settings, preset);
+}
+
+engine::Recipes Variants::recipes_for(const Choice& choice, const std::string& preset) const {
+    const Instructions use{.compiler = choice.compiler(), .preset = preset};
+    std::vector<engine::Recipe> recipes;
+    for (const std::string& platform : options_.platforms) {
+        Settings settings = resolve(config_, choice, platform, options_.overrides).settings;
+        const Settings purpose = resolve(config_, {.asset_file = &use}, platform, options_.overrides).settings;
+        for (const char* key : purpose_keys) settings.values[key] = purpose.at(key);
+        for (const Setting& setting : config_.presets.at(preset).settings) {
+            if (purpose.values.contains(setting.key)) settings.values[setting.key] = purpose.at(setting.key);
+        }
+        recipes.emplace_back(*choice.compiler(), std::move(settings));
+    }
+    return std::make_shared<const std::vector<engine::Recipe>>(std::move(recipes));
+}
+
+engine::Asset Variants::make(std::size_t asset, const std::string& preset) {
     const Choice choice = inventory_.choice_for(asset);
-    if (!choice.compiler()) return std::nullopt;
     const std::lock_guard lock(mutex_);
-    auto known = recipes_.find({choice, preset});
-    if (known == recipes_.end()) known = recipes_.emplace(std::pair(choice, preset), recipes_for(choice, preset)).first;
-    if (!known->second) return std::nullopt;
+    engine::Recipes& recipes = recipes_[{choice, preset}];
+    if (!recipes) recipes = recipes_for(choice, preset);
 
     const engine::Asset& original = inventory_.catalog.assets[asset];
     const std::string& base = original.base_name();
-    return engine::Asset{original.name + variant_mark + preset, original.source, known->second,
-                         fmt::format("{}.{}{}", without_extension(base), preset, extension_of(base))};
+    return {original.name + variant_mark + preset, original.source, recipes,
+            fmt::format("{}.{}{}", without_extension(base), preset, extension_of(base))};
 }
 
 std::optional<engine::Asset> Variants::named(const std::string& name) {
     const auto mark = name.rfind(variant_mark);
     if (mark == name.npos || !config_.presets.contains(name.substr(mark + 1))) return std::nullopt;
     const auto original = index_.find_exactly(std::string_view(name).substr(0, mark));
-    return original ? for_use(*original, name.substr(mark + 1)) : std::nullopt;
+    return original && is_texture(*original) ? std::optional(make(*original, name.substr(mark + 1))) : std::nullopt;
 }
 
 } // namespace smelt::project

@@ -14,13 +14,17 @@ public:
              const engine::AssetIndex& index)
         : inventory_(inventory), config_(config), options_(options), index_(index) {}
 
-    /// The asset's variant for a preset; nothing if the asset suits it as it is, or has no such settings.
-    std::optional<engine::Asset> for_use(std::size_t asset, const std::string& preset);
+    /// Whether the asset is a texture that doesn't suit that use as it is.
+    bool is_needed(std::size_t asset, const std::string& preset, std::size_t platform) const;
+
+    /// Of a texture.
+    engine::Asset make(std::size_t asset, const std::string& preset);
 
     /// Nothing if it isn't a variant's name.
     std::optional<engine::Asset> named(const std::string& name);
 
 private:
+    bool is_texture(std::size_t asset) const;
     engine::Recipes recipes_for(const Choice& choice, const std::string& preset) const;
 
     const Inventory& inventory_;
@@ -28,7 +32,6 @@ private:
     const ScanOptions& options_;
     const engine::AssetIndex& index_;
     std::mutex mutex_;
-    /// Null where no variant is needed.
     std::map<std::pair<Choice, std::string>, engine::Recipes> recipes_;
 };
 

@@ -61,6 +61,8 @@ std::vector<NamePattern> declare_products(const Settings& settings) {
     for (const std::string& text : product_texts(settings)) {
         // A name that leads outside is left for the run to refuse.
         const auto pattern = as_pattern(text);
+        // References take the first that is declared for the first product.
+        if (!pattern && patterns.empty()) break;
         if (pattern && stays_inside(expand(text, name_tokens("folder/asset")))) patterns.push_back(*pattern);
     }
     return patterns;
@@ -83,7 +85,10 @@ ToolInput find_input(engine::Context& context, const std::string& name, std::str
 void compile(engine::Context& context) {
     const Settings& settings = context.settings();
     const std::vector<std::string>& words = settings.texts("run");
-    if (words.empty()) throw Error("a command needs `run`", R"x(write run = ["tool", "$(Input[0])", "$(Output)"])x");
+    if (words.empty() || (words.size() == 1 && words.front().find(" $") != std::string::npos)) {
+        throw Error(words.empty() ? "a command needs `run`" : "`run` is a list, since no shell splits it",
+                    R"x(write run = ["tool", "$(Input[0])", "$(Output)"])x");
+    }
     ToolRun run{.program = words.front(),
                 .arguments = {words.begin() + 1, words.end()},
                 .depfile = settings.text("depfile"),

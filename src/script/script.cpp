@@ -59,6 +59,10 @@ std::optional<engine::Asset> Script::make_asset(const std::string& name) const {
     return parts_->rules.value().make_asset(name);
 }
 
+std::string Script::product_for(const std::string& name) const {
+    return parts_->evaluation.output_path(name);
+}
+
 Place Script::rule_for(const std::string& name) const {
     return parts_->rules.value().rule_for(name);
 }

@@ -68,6 +68,9 @@ public:
     /// One that can't be built, for a missing input say, has a `problem`.
     std::optional<engine::Asset> make_asset(const std::string& name) const;
 
+    /// Where an asset or a by-product of that name lands, below the output folder.
+    std::string product_for(const std::string& name) const;
+
     /// The line of the rule that matches a name.
     Place rule_for(const std::string& name) const;
 

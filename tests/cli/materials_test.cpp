@@ -15,7 +15,8 @@ normal = "bumps.png"
 
 struct Materials : Scenario {
     Materials() {
-        write("content/shaders/lit.frag", "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(1); }\n");
+        write("content/shaders/lit.frag",
+              "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(1); }\n");
         write("content/rock.png", noise_png(1));
         write("content/bumps.png", flat_png({128, 128, 255, 255}));
         write("content/rock.material", rock);
@@ -35,8 +36,9 @@ TEST_F(Materials, RequireWhatTheyName) {
 }
 
 TEST_F(Materials, AreUsableInPlaceThroughTheCHeader) {
-    write("content/rock.material", "alpha_mode = 'Mask'\ndouble_sided = true\n[parameters]\ntint = [1, 0.5]\nlit = true\n"
-                                   "kind = 'stone'\n[textures]\nalbedo = {file = 'rock.png', uv_set = 1, wrap = 'clamp'}");
+    write("content/rock.material",
+          "alpha_mode = 'Mask'\ndouble_sided = true\n[parameters]\ntint = [1, 0.5]\nlit = true\n"
+          "kind = 'stone'\n[textures]\nalbedo = {file = 'rock.png', uv_set = 1, wrap = 'clamp'}");
     ASSERT_EQ(build().status, 0);
     const std::string bytes = read("game/pc/rock.material");
     const auto* material = reinterpret_cast<const SmeltMaterial*>(bytes.data());
@@ -74,9 +76,26 @@ TEST_F(Materials, GetAVariantOnlyWhileTheTexturesPresetDisagrees) {
 TEST_F(Materials, ShareOneVariantAndNameEachPlatformsProduct) {
     write("content/props/cliff.material", "textures.normal_map = 'Bumps.PNG'\ntextures.Roughness = '..\\rock.png'");
     ASSERT_EQ(build({"--platform", "android"}).status, 0);
-    EXPECT_THAT(list("game/android"), ElementsAre("bumps.ktx2", "bumps.normal.ktx2", "props/cliff.material", "rock.data.ktx2",
-                                                  "rock.ktx2", "rock.material", "shaders/lit.frag.spv"));
+    EXPECT_THAT(list("game/android"),
+                ElementsAre("bumps.ktx2", "bumps.normal.ktx2", "props/cliff.material", "rock.data.ktx2", "rock.ktx2",
+                            "rock.material", "shaders/lit.frag.spv"));
     EXPECT_EQ(smelt({"dump", "--json", "game/android/rock.material"}).at("/textures/normal/file"), "bumps.normal.ktx2");
+}
+
+TEST_F(Materials, JudgeEachPlatformByItself) {
+    write("content/bumps.png.asset", "platform.pc = {colorspace = 'linear', renormalize = true}");
+    build({"--platform", "pc", "--platform", "android"});
+    EXPECT_EQ(in_product("/textures/normal/file"), "bumps.dds");
+    EXPECT_TRUE(has("game/android/bumps.normal.ktx2"));
+    EXPECT_EQ(build().counts(), "4 fresh");
+}
+
+TEST_F(Materials, ThatFailAfterTheStateIsLostKeepWhatTheyReferTo) {
+    build();
+    remove(".smelt");
+    write("content/rock.material", "oops");
+    for (int i = 0; i < 2; ++i) EXPECT_EQ(build().at("/removed"), "0");
+    EXPECT_TRUE(has("game/pc/bumps.normal.dds"));
 }
 
 TEST_F(Materials, LetASlotNameItsPreset) {
@@ -107,7 +126,9 @@ TEST_F(Materials, NameTheNearestMatchOfAMissingReference) {
     rename("content/rock.png", "content/stone/rocks.png");
     const Result result = build();
     EXPECT_EQ(result.status, 1);
-    EXPECT_THAT(result.err, HasSubstr("content/rock.material:3: error: there is no texture 'rock.png'; did you mean 'stone/rocks.png'?"));
+    EXPECT_THAT(
+        result.err,
+        HasSubstr("content/rock.material:3: error: there is no texture 'rock.png'; did you mean 'stone/rocks.png'?"));
     EXPECT_TRUE(has("game/pc/bumps.normal.dds")) << "a failed material keeps its requirements";
 }
 
@@ -126,7 +147,8 @@ TEST_F(Materials, PointAtTheLineOfAMistake) {
 }
 
 TEST_F(Materials, ReadTheSameWithAByteOrderMarkAndCrlf) {
-    write("content/b.material", "\xef\xbb\xbfshader = \"shaders/lit.frag\"\r\n[textures]\r\nnormal = \"bumps.png\"\r\nalbedo = \"rock.png\"");
+    write("content/b.material",
+          "\xef\xbb\xbfshader = \"shaders/lit.frag\"\r\n[textures]\r\nnormal = \"bumps.png\"\r\nalbedo = \"rock.png\"");
     ASSERT_EQ(build().status, 0);
     EXPECT_EQ(read("game/pc/b.material"), read("game/pc/rock.material"));
 }

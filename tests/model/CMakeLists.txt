@@ -1,0 +1,1 @@
+smelt_test(model smelt_scene)

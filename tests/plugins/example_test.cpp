@@ -59,7 +59,7 @@ TEST_F(Example, ItBuildsOutsideTheTreeAndRunsInTheInstalledProgram) {
     run({cmake_path, "--build", "build"});
     run({prefix / "bin/smelt", "build", "--werror"});
 
-    EXPECT_THAT(products(), ElementsAre("coin.dds", "text/de.strings"));
+    EXPECT_THAT(products(), ElementsAre("coin.dds", "gate.mesh", "text/de.strings"));
     for (const auto& [key, text] : std::map<std::string, std::string>{{"New game", "Neues Spiel\n"},
                                                                       {"door\4Open", "Öffnen\n"},
                                                                       {"Open", "Open\n"},
@@ -120,6 +120,23 @@ TEST_F(Example, MistakesInTranslationsAreNamedWithTheirLine) {
         write("content/de.po", source);
         EXPECT_THAT(build().err, HasSubstr(message));
     }
+}
+
+TEST_F(Example, ItsMeshFormatImportsThroughBothPhases) {
+    write("exports/room.boxes", "\xef\xbb\xbf# A floor and a post\r\nfloor 0 0 0 4 0.5 4\r\npost 1 0.5 1 1 2 1");
+    const Result listed = smelt({"import", "--json", "--dry-run", "exports/room.boxes"});
+    EXPECT_THAT(listed.each("type"), ElementsAre("mesh"));
+    EXPECT_FALSE(has("content/room.boxes"));
+
+    ASSERT_EQ(smelt({"import", "exports/room.boxes"}).status, 0);
+    EXPECT_THAT(read("content/room.boxes.asset"), StartsWith("id = "));
+    ASSERT_EQ(build({"--set", "scale=2"}).status, 0);
+    const Result mesh = smelt({"dump", "--json", "game/pc/room.mesh"});
+    EXPECT_EQ(mesh.at("/triangles"), "24");
+    EXPECT_EQ(mesh.at("/bounds/max"), "[4.0,5.0,4.0]");
+
+    write("exports/bad.boxes", "\nfloor 1 2");
+    EXPECT_THAT(smelt({"import", "exports/bad.boxes"}).err, HasSubstr("bad.boxes:2: error: a box is NAME"));
 }
 
 } // namespace

@@ -16,6 +16,7 @@ struct Loading : PluginProject {
     }
 
     void expect_refusal(const std::string& file, const std::string& cause, const std::string& fault = {}) const {
+        remove(".smelt"); // One library plays every fault, so its description mustn't be kept.
         const Result result = build({}, {.environment = {{"FAULT", fault}}});
         ASSERT_EQ(result.status, 2) << fault;
         EXPECT_THAT(result.at("/error/message"), testing::AllOf(HasSubstr(file), HasSubstr(cause))) << fault;
@@ -163,7 +164,7 @@ TEST_F(Loading, EachFaultOfAPluginIsNamed) {
              {"importer without extensions", "an importer needs extensions"},
              {"null option name", "part 'second': options[1]: it has no name"},
              {"repeated option", "option 'mode': its name is used twice"},
-             {"reserved option", "an option can't be named 'match'"},
+             {"reserved option", "option 'match', which is one of the project file's own"},
              {"no type", "isn't a SmeltType"},
              {"default out of range", "option 'level': its default is wrong: level can't be 10"},
              {"no default", "level can't be 0"},

@@ -1,7 +1,9 @@
 #include "script/lua/recipes.hpp"
 
+#include "base/paths.hpp"
 #include "base/patterns.hpp"
 #include "base/serial.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 
@@ -138,7 +140,7 @@ RuleRecipes make_recipes(const Rule& rule, const Evaluation& evaluation, const S
         Settings settings = lines;
         for (const Stage& stage : rule.stages) {
             if (!has_fixed_settings(stage)) continue;
-            for (const auto& [key, value] : stage_settings(stage, {}, surroundings, platform).values) {
+            for (const auto& [key, value] : stage_settings(rule, stage, {}, surroundings, platform).values) {
                 settings.values[stage.setting_prefix() + key] = value;
             }
         }
@@ -147,12 +149,18 @@ RuleRecipes make_recipes(const Rule& rule, const Evaluation& evaluation, const S
     return {std::move(compiler), std::make_shared<const std::vector<engine::Recipe>>(std::move(recipes))};
 }
 
-Settings stage_settings(const Stage& stage, const Captures& captures, const Surroundings& surroundings,
-                        const std::string& platform) {
+Settings stage_settings(const Rule& rule, const Stage& stage, const Captures& captures,
+                        const Surroundings& surroundings, const std::string& platform) {
     const engine::Compiler& compiler = compiler_of(stage, surroundings);
     try {
         Settings given = std::get<CompileStage>(stage.work).given;
         for (auto& [key, value] : given.values) expand_setting(value, find_option(compiler.options, key), captures);
+        // As in `smelt convert`, the output's extension picks the container.
+        const Option* container = find_option(compiler.options, "container");
+        const std::string extension = fold_case(trim(extension_of(rule.pattern.text()), "."));
+        if (container && &stage == &rule.stages.back() && std::ranges::count(container->choices, extension) > 0) {
+            given.values.emplace(container->name, extension);
+        }
         return surroundings.resolve(compiler, given, platform);
     } catch (const Error& error) {
         throw error.at(stage.place);

@@ -15,7 +15,7 @@ struct RuleRecipes {
 RuleRecipes make_recipes(const Rule& rule, const Evaluation& evaluation, const Surroundings& surroundings);
 
 /// A compile stage's effective settings for one asset. Throws Error at the stage's line.
-Settings stage_settings(const Stage& stage, const Captures& captures, const Surroundings& surroundings,
-                        const std::string& platform);
+Settings stage_settings(const Rule& rule, const Stage& stage, const Captures& captures,
+                        const Surroundings& surroundings, const std::string& platform);
 
 } // namespace smelt::script::lua

@@ -109,7 +109,8 @@ Settings RuleBook::settings_of(const engine::Asset& asset, std::size_t platform,
         for (const Stage& stage : rules_[match->rule].stages) {
             if (stage.name() != stage_name || !std::holds_alternative<CompileStage>(stage.work)) continue;
             const std::lock_guard lock(mutex_);
-            return stage_settings(stage, match->captures, surroundings_, surroundings_.platforms.at(platform));
+            return stage_settings(rules_[match->rule], stage, match->captures, surroundings_,
+                                  surroundings_.platforms.at(platform));
         }
     }
     throw Error(fmt::format("{} compiles nothing", stage_name));

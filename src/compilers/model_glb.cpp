@@ -1,0 +1,56 @@
+#include "compilers/model_glb.hpp"
+
+#include "base/paths.hpp"
+#include "compilers/model_images.hpp"
+#include "compilers/model_options.hpp"
+#include "compilers/texture.hpp"
+#include "engine/inline_run.hpp"
+#include "model/gltf/gltf.hpp"
+#include "model/mesh/mesh.hpp"
+#include "texture/read/read.hpp"
+
+#include <fmt/core.h>
+
+namespace smelt::compilers {
+namespace {
+
+/// glTF allows only PNG and JPEG.
+Bytes as_png_or_jpeg(engine::Context& context, ByteView file) {
+    std::vector<Bytes> inputs{Bytes(file.begin(), file.end())};
+    const auto container = texture::image_container(file);
+    if (container == "png" || container == "jpeg") return std::move(inputs.front());
+    static const engine::Compiler texture = texture_compiler();
+    const Settings plain{{{"container", "png"}, {"format", "rgba8"}, {"mips", false}, {"alpha_weighted", false}}};
+    const engine::Action action{texture.type, complete_settings(texture.options, plain)};
+    const auto supply = [&](const engine::Request& request) { return context.request(request); };
+    return std::move(run_inline({&texture, 1}, {}, action, std::move(inputs), "image", supply).products.front().bytes);
+}
+
+void embed_image(engine::Context& context, model::Image& image) {
+    const FoundImage found = find_image(context, image, image.embedded, "");
+    const auto bytes = found.asset ? context.read("//" + found.asset->source) : found.bytes;
+    try {
+        if (bytes) image.embedded = as_png_or_jpeg(context, *bytes);
+    } catch (const Error& error) {
+        throw Error(fmt::format("image '{}': {}", image.name, error.what()));
+    }
+    // An absolute path from the artist's machine means nothing to a game.
+    if (!bytes && !image.paths.empty())
+        image.paths = {places_beside_model(image, context.settings().text("texture_prefix")).front()};
+}
+
+} // namespace
+
+Bytes compile_glb(engine::Context& context, model::Scene scene) {
+    const Settings& settings = context.settings();
+    if (!wants_part(settings, "animation")) scene.clips.clear();
+    if (!wants_part(settings, "texture")) {
+        for (model::Material& material : scene.materials) material.body.textures.clear();
+        scene.images.clear();
+    }
+    for (model::Image& image : scene.images) embed_image(context, image);
+    prepare_meshes(scene, settings);
+    return write_glb(scene);
+}
+
+} // namespace smelt::compilers

@@ -1,0 +1,127 @@
+#include "compilers/model_load.hpp"
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "compilers/model_images.hpp"
+#include "engine/questions.hpp"
+#include "model/composite.hpp"
+#include "model/levels.hpp"
+#include "model/names.hpp"
+#include "model/read/read.hpp"
+#include "model/space.hpp"
+#include "model/validate.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace smelt::compilers {
+namespace {
+
+using model::Scene;
+
+/// `file` is relative to the source's folder, or empty for the source.
+Scene read_scene(engine::Context& context, ByteView bytes, const std::string& file) {
+    const std::string folder(folder_of(file));
+    const model::ImportHost host{[&](const std::string& path) { return context.read(join_path(folder, path)); },
+                                 [&](std::string message) { context.warn(std::move(message), {file}); }};
+    const std::string name = file.empty() ? 'x' + context.ask(engine::topic::source_extensions) : file;
+    try {
+        Scene scene = model::read_model(bytes, extension_of(name), host);
+        change_space(scene, {}, context.settings().number("scale"));
+        for (model::Node& node : scene.nodes) node.is_joint |= context.settings().flag("all_animated");
+        for (model::Image& image : scene.images) {
+            for (std::string& path : image.paths)
+                path = normal_path(is_absolute_anywhere(path) ? path : join_path(folder, path));
+        }
+        return scene;
+    } catch (const Error& error) {
+        const Place& place = error.diagnostic().place;
+        throw Error(Place{place.file.empty() ? file : join_path(folder, place.file), place.line}, error.what());
+    }
+}
+
+Scene read_other(engine::Context& context, const std::string& file, const char* hint) {
+    const auto bytes = context.read(file);
+    if (!bytes) throw Error(fmt::format("there is no file '{}'", file), hint);
+    return read_scene(context, *bytes, normal_path(file));
+}
+
+/// NAME.lod01.EXT, for a source that is NAME.EXT or NAME.lod00.EXT.
+std::string default_level_file(engine::Context& context, std::size_t level) {
+    const std::string source(file_name_of(context.ask(engine::topic::source_path)));
+    std::string_view stem = without_extension(source);
+    if (fold_case(extension_of(stem)) == ".lod00") stem = without_extension(stem);
+    return fmt::format("{}.lod{:02}{}", stem, level, extension_of(source));
+}
+
+Scene read_finest_level(engine::Context& context, const Settings& entry) {
+    const bool is_named = !entry.text("file").empty();
+    const std::string file = is_named ? entry.text("file") : default_level_file(context, 0);
+    if (is_named || context.read(file)) return read_other(context, file, "paths start at the source's folder");
+    return read_scene(context, context.take_source(), "");
+}
+
+Scene read_levels(engine::Context& context, std::span<const Settings> entries) {
+    Scene scene = read_finest_level(context, entries.front());
+    float nearest = 0;
+    for (std::size_t level = 0; level < entries.size(); ++level) {
+        const auto range = static_cast<float>(entries[level].number("range"));
+        if (range <= nearest && (range > 0 || level + 1 < entries.size())) {
+            throw Error(fmt::format("lod {} needs a `range` above {}", level, nearest), "only the last may have none");
+        }
+        if (level == 0) {
+            mark_finest_level(scene, range);
+        } else {
+            const std::string& named = entries[level].text("file");
+            const std::string file = named.empty() ? default_level_file(context, level) : named;
+            const Scene coarser = read_other(context, file, "add it, or give that `lod` entry a `file`");
+            try {
+                add_level(scene, coarser, {static_cast<int>(level), nearest, range});
+            } catch (const Error& error) {
+                throw error.at({file});
+            }
+        }
+        nearest = range;
+    }
+    return scene;
+}
+
+/// Reads each file once, into `parts`.
+std::vector<model::Attachment> read_attachments(engine::Context& context, std::span<const Settings> entries,
+                                                std::map<std::string, Scene>& parts) {
+    std::vector<model::Attachment> attachments;
+    for (const Settings& entry : entries) {
+        const std::string &file = entry.text("file"), &to = entry.text("to"), &node = entry.text("node");
+        if (file.empty() || to.empty()) throw Error("each `attach` needs a `file` and a `to`");
+        if (!parts.contains(file)) parts[file] = read_other(context, file, "paths start at the source's folder");
+        attachments.push_back({file, &parts[file], to, node.empty() ? to : node, entry.text("prefix"),
+                               read_attachments(context, entry.tables("attach"), parts)});
+    }
+    return attachments;
+}
+
+} // namespace
+
+LoadedModel load_model(engine::Context& context) {
+    const Settings& settings = context.settings();
+    const auto& levels = settings.tables("lod");
+    LoadedModel loaded{levels.empty() ? read_scene(context, context.take_source(), "") : read_levels(context, levels)};
+    Scene& scene = loaded.scene;
+    if (scene.nodes.empty()) throw Error("the model holds nothing");
+
+    std::map<std::string, Scene> parts;
+    const auto attachments = read_attachments(context, settings.tables("attach"), parts);
+    if (!attachments.empty()) loaded.aliases = attach_parts(scene, attachments);
+    tidy_names(scene);
+    // Scaling and joining can overflow.
+    if (settings.number("scale") != 1 || !attachments.empty() || !levels.empty()) validate(scene);
+    return loaded;
+}
+
+bool holds_only_motion(const Scene& scene) {
+    const bool moves = !scene.clips.empty() || std::ranges::any_of(scene.nodes, &model::Node::is_joint);
+    return moves && scene.meshes.empty() && scene.lights.empty() && scene.cameras.empty();
+}
+
+} // namespace smelt::compilers

@@ -1,0 +1,62 @@
+#include "compilers/model_options.hpp"
+
+#include "base/text.hpp"
+#include "model/mesh/mesh.hpp"
+
+#include <algorithm>
+
+namespace smelt::compilers {
+
+std::vector<Option> model_options() {
+    using Tables = std::vector<Settings>;
+    const std::vector<std::string> kinds(model_part_kinds.begin(), model_part_kinds.end());
+    const std::vector<Option> replacement{{"name", ""}, {"file", ""}};
+    std::vector<Option> options{
+        {"container", "mesh", "Smelt's own products, or one standard GLB with everything in it", {"mesh", "glb"}},
+        {.name = "scale",
+         .fallback = 1.0,
+         .help = "Multiplies every length, after the file's own unit",
+         .minimum = 1e-9,
+         .maximum = 1e9},
+        {"parts", kinds, "Which kinds of product to make"},
+        {.name = "lod",
+         .fallback = Tables(),
+         .help = "Levels of detail that are files of their own, the finest first, each drawn up to `range` metres",
+         .keys = {{.name = "range", .fallback = 0.0, .minimum = 0, .maximum = 1e30}, {"file", ""}}},
+        {"all_animated", false, "Makes every node a joint, so that a game or a clip can move it"},
+        {"skeleton", "", "Another model, whose skeleton this one is bound to by its joints' names"},
+        {"joint_prefix", "", "Goes before this model's names when they are looked up in `skeleton`"},
+        {.name = "attach",
+         .fallback = Tables(),
+         .help = "Other models to join to this one under one skeleton",
+         .keys = {{"to", ""}, {"file", ""}, {"node", ""}, {"prefix", ""}, {"attach", Tables()}}},
+        {.name = "material",
+         .fallback = Tables(),
+         .help = "Material sources that replace the model's own, by name",
+         .keys = replacement},
+        {.name = "texture",
+         .fallback = Tables(),
+         .help = "Textures that replace the model's images, by name",
+         .keys = replacement},
+        {"texture_prefix", "", "Goes before the file name of every texture that the model refers to"}};
+    std::ranges::move(model::mesh_options(), std::back_inserter(options));
+    return options;
+}
+
+bool wants_part(const Settings& settings, std::string_view kind) {
+    const std::vector<std::string> kinds(model_part_kinds.begin(), model_part_kinds.end());
+    bool wanted = false;
+    for (const std::string& part : settings.texts("parts")) {
+        if (std::ranges::count(kinds, fold_case(part)) == 0) throw unknown_name("part", part, kinds);
+        wanted |= fold_case(part) == kind;
+    }
+    return wanted;
+}
+
+Settings settings_for(std::span<const Option> options, const Settings& all) {
+    Settings some;
+    for (const Option& option : options) some.values[option.name] = all.at(option.name);
+    return some;
+}
+
+} // namespace smelt::compilers

@@ -1,0 +1,1 @@
+smelt_library(edit PUBLIC smelt_project smelt_compilers)

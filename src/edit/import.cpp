@@ -1,0 +1,190 @@
+#include "edit/import.hpp"
+
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "edit/inspect.hpp"
+#include "edit/relative_path.hpp"
+#include "edit/toml_text.hpp"
+#include "os/files.hpp"
+#include "os/folders.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+namespace smelt::edit {
+namespace {
+
+/// In the spelling of a file that is there already, so that two don't come to differ only in letter case.
+std::string as_on_disk(const std::string& path) {
+    return os::find_file("", path).value_or(path);
+}
+
+engine::Recipe recipe_for(const project::Config& config, const project::Inventory& inventory, const std::string& name) {
+    if (const auto known = engine::AssetIndex(inventory.catalog).find_if_any(name)) {
+        return inventory.catalog.assets[*known].recipes->front();
+    }
+    std::vector<int> matches;
+    config.rules.patterns.match(name, matches);
+    const project::Choice choice{built_in_rule_for(config, name),
+                                 matches.empty() ? nullptr : &config.rules.rules[matches.front()]};
+    if (!choice.compiler()) {
+        throw Error(fmt::format("nothing imports '{}'", file_name_of(name)),
+                    "give its kind a rule in smelt.toml, or a plugin");
+    }
+    return {*choice.compiler(), resolve(config, choice, inventory.catalog.platforms.front(), {}).settings};
+}
+
+class Planner {
+public:
+    Planner(const project::Config& config, const ImportRequest& request)
+        : config_(config), request_(request), name_(join_path(request.folder, file_name_of(request.file))) {}
+
+    ImportPlan plan(const project::Inventory& inventory, engine::Executor& executor) {
+        const engine::Recipe recipe = recipe_for(config_, inventory, name_);
+        const std::string& type = config_.type_behind(recipe.compiler)->type;
+        Inspection found = inspect(config_, executor, recipe, request_.file);
+        plan_.warnings = std::move(found.warnings);
+        add_file(request_.file, name_);
+        for (const std::string& file : found.needed_files) add_needed_file(file);
+
+        // A model's own asset file is its mesh's, and says which other kinds to make even if the mesh isn't one.
+        const bool makes_mesh = !found.model.parts.empty() && found.model.parts.front().kind == "mesh" && wants("mesh");
+        add_asset(makes_mesh ? "mesh" : type, name_);
+        for (const auto& part : found.model.parts) add_part(part);
+        for (const auto& image : found.model.image_files) add_image(image);
+        if (type == "model") plan_.parts = request_.kinds;
+
+        if (!wants(plan_.assets.front().kind) && plan_.assets.size() == 1) {
+            throw Error(Place{request_.file}, "it holds no " + join(request_.kinds, " or "));
+        }
+        return std::move(plan_);
+    }
+
+private:
+    bool wants(const std::string& kind) const {
+        return request_.kinds.empty() || std::ranges::count(request_.kinds, kind) > 0;
+    }
+    std::optional<std::string> beside_source(const std::string& path) const {
+        return os::find_file("", normal_path(join_path(folder_of(request_.file), path)));
+    }
+
+    /// Returns whether it wasn't in the plan yet.
+    bool add_file(const std::string& from, const std::string& name) {
+        using State = ImportPlan::File::State;
+        const std::string to = as_on_disk(join_path(config_.source, name));
+        const auto planned =
+            std::ranges::find(plan_.files, fold_case(to), [](const auto& file) { return fold_case(file.to); });
+        if (planned != plan_.files.end() && os::read_file(planned->from) == os::read_file(from)) return false;
+        if (planned != plan_.files.end())
+            throw Error(fmt::format("'{}' and '{}' would both become '{}'", planned->from, from, to));
+        plan_.files.push_back({from, to,
+                               !os::stamp_of(to)                          ? State::New
+                               : os::read_file(to) == os::read_file(from) ? State::Same
+                                                                          : State::Clashes});
+        return true;
+    }
+
+    void add_needed_file(const std::string& path) {
+        const std::string name = normal_path(join_path(request_.folder, path));
+        if (!stays_inside(name)) {
+            throw Error(Place{request_.file},
+                        fmt::format("it needs '{}', which would lie outside '{}'", path, config_.source),
+                        "import it into a deeper folder with --to");
+        }
+        add_file(beside_source(path).value(), name);
+    }
+
+    void add_asset(const std::string& kind, const std::string& name, std::string settings = {}) {
+        plan_.assets.push_back(
+            {kind, name, as_on_disk(join_path(config_.source, name + ".asset")), std::move(settings)});
+    }
+
+    void add_part(const compilers::ModelContents::Part& part) {
+        const std::string name = std::string(without_extension(name_)) + part.suffix;
+        const bool is_replaced = os::find_file(config_.source, name).has_value();
+        if (part.kind == "mesh" || !wants(part.kind) || is_replaced) return;
+        add_asset(part.kind, name, "part_of = " + toml_string(relative_path(folder_of(name), name_)));
+    }
+
+    void add_image(const compilers::ModelContents::ImageFile& image) {
+        if (!wants("texture")) return;
+        for (const std::string& place : image.places) {
+            const auto file = beside_source(place);
+            if (!file) continue;
+            const std::string real = os::real_path(*file), sources = os::real_path(config_.source);
+            // A build finds it by its name alone wherever it is in the project, so it needn't come again.
+            const std::string name =
+                is_within(real, sources)
+                    ? relative_path(sources, real)
+                    : join_path(request_.folder, stays_inside(place) ? place : file_name_of(*file));
+            const project::Rule* guess = built_in_rule_for(config_, name);
+            const bool needs_preset = guess && guess->preset == "color" && guess->settings.empty() &&
+                                      !image.preset.empty() && image.preset != "color";
+            if (add_file(*file, name))
+                add_asset("texture", name, needs_preset ? "preset = " + toml_string(image.preset) : "");
+            return;
+        }
+        plan_.warnings.push_back(
+            {Severity::Warning,
+             {request_.file},
+             fmt::format("a texture wasn't imported; Smelt looked for '{}'", join(image.places, "', '"))});
+    }
+
+    const project::Config& config_;
+    const ImportRequest& request_;
+    const std::string name_;
+    ImportPlan plan_;
+};
+
+/// A random UUID.
+std::string new_id() {
+    std::random_device random;
+    return fmt::format("{:08x}-{:04x}-4{:03x}-{:04x}-{:04x}{:08x}", random(), random() & 0xffff, random() & 0xfff,
+                       (random() & 0x3fff) | 0x8000, random() & 0xffff, random());
+}
+
+std::string spell_list(std::span<const std::string> texts) {
+    std::vector<std::string> spelled(texts.size());
+    std::ranges::transform(texts, spelled.begin(), toml_string);
+    return join(spelled, ", ");
+}
+
+/// Adds the kinds that an earlier import left out.
+void widen_parts(std::string& text, const TomlNode& document, std::vector<std::string> kinds) {
+    const TomlNode* parts = find_key(document, "parts");
+    const auto* before = parts ? std::get_if<std::vector<std::string>>(&parts->held) : nullptr;
+    if (!before) return;
+    std::erase_if(kinds, [&](const std::string& kind) { return std::ranges::count(*before, kind) > 0; });
+    kinds.insert(kinds.begin(), before->back());
+    if (kinds.size() > 1) replace_string(text, parts->place.line, before->back(), spell_list(kinds));
+}
+
+} // namespace
+
+ImportPlan plan_import(const project::Config& config, const project::Inventory& inventory, engine::Executor& executor,
+                       const ImportRequest& request) {
+    return Planner(config, request).plan(inventory, executor);
+}
+
+Transaction changes_for(const ImportPlan& plan) {
+    Transaction changes;
+    for (const ImportPlan::File& file : plan.files) {
+        if (file.state != ImportPlan::File::State::Same) changes.writes[file.to] = os::read_file(file.from);
+    }
+    for (const ImportPlan::Asset& asset : plan.assets) {
+        const bool is_own = &asset == &plan.assets.front(), is_new = !os::stamp_of(asset.asset_file);
+        const std::string before(is_new ? "" : as_text(os::read_file(asset.asset_file)));
+        const TomlNode document = parse_toml(before, asset.asset_file);
+        std::string text = before;
+        if (is_own) widen_parts(text, document, plan.parts);
+        if (!find_key(document, "id")) prepend_line(text, "id = " + toml_string(new_id()));
+        if (is_new && !asset.settings.empty()) append_lines(text, {asset.settings});
+        if (is_new && is_own && !plan.parts.empty()) append_lines(text, {"parts = [" + spell_list(plan.parts) + ']'});
+        if (text != before) changes.writes[asset.asset_file] = to_bytes(text);
+    }
+    return changes;
+}
+
+} // namespace smelt::edit

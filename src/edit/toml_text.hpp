@@ -1,0 +1,21 @@
+#pragma once
+
+// Edits TOML as text, so that comments and layout stay as people wrote them.
+
+#include <string>
+
+namespace smelt::edit {
+
+/// A string as TOML spells it.
+std::string toml_string(std::string_view text);
+
+/// Puts `spelled` in place of the first string from `line` on that holds `value`.
+void replace_string(std::string& toml, int line, const std::string& value, const std::string& spelled);
+
+/// Adds a line before all others, where it is in no table, with the file's own line ending.
+void prepend_line(std::string& toml, const std::string& line);
+
+/// Adds lines at the end, likewise.
+void append_lines(std::string& toml, std::initializer_list<std::string> lines);
+
+} // namespace smelt::edit

@@ -1,0 +1,63 @@
+#include "model/levels.hpp"
+
+#include "base/error.hpp"
+#include "model/graft.hpp"
+#include "model/pose.hpp"
+#include "model/skeleton.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace smelt::model {
+namespace {
+
+void refuse_lod_groups(const Scene& scene) {
+    if (std::ranges::none_of(scene.nodes, [](const Node& node) { return node.detail.has_value(); })) return;
+    throw Error("this file has LOD groups of its own", "remove those, or the `lod` entries");
+}
+
+} // namespace
+
+void mark_finest_level(Scene& scene, float range) {
+    refuse_lod_groups(scene);
+    for (Node& node : scene.nodes) {
+        if (node.mesh != none) node.detail = Detail{.farthest = range};
+    }
+}
+
+void add_level(Scene& scene, const Scene& level, const Detail& detail) {
+    refuse_lod_groups(level);
+    std::unordered_map<std::string, int> by_name;
+    for (int i = 0; i < std::ssize(scene.nodes); ++i) by_name.emplace(scene.nodes[i].name, i);
+    const auto worlds = world_matrices(scene, rest_pose(scene)), level_worlds = world_matrices(level, rest_pose(level));
+
+    const NodeJoints joints = choose_joints(scene);
+    Graft graft(scene, level);
+    for (int i = 0; i < std::ssize(level.nodes); ++i) {
+        if (level.nodes[i].mesh == none) continue;
+        int match = i;
+        while (match != none && !by_name.contains(level.nodes[match].name)) match = level.nodes[match].parent;
+        int parent = match == none ? none : by_name.at(level.nodes[match].name);
+        // Distances count from a level's parent, so it goes beside the finest level unless it must move with that.
+        if (parent != none && scene.nodes[parent].detail && joints[parent] == none) parent = scene.nodes[parent].parent;
+        const bool is_in_place =
+            parent != none && (worlds[parent] == level_worlds[i] || glm::determinant(worlds[parent]) == 0);
+        const Transform local =
+            is_in_place ? Transform()
+                        : decompose(parent == none ? level_worlds[i] : glm::inverse(worlds[parent]) * level_worlds[i]);
+        Node& added =
+            scene.nodes[graft.add(i, parent, fmt::format("{}_lod{}", level.nodes[i].name, detail.level), local)];
+        added.detail = detail;
+        added.light = added.camera = none;
+    }
+    graft.bind_skins([&](int joint) {
+        const auto found = by_name.find(level.nodes[joint].name);
+        if (found == by_name.end())
+            throw Error(fmt::format("the finest level has no joint '{}'", level.nodes[joint].name));
+        return std::pair(found->second, glm::dmat4(1));
+    });
+}
+
+} // namespace smelt::model

@@ -1,0 +1,35 @@
+#include "os/editing.hpp"
+
+#include "base/paths.hpp"
+#include "os/descriptor.hpp"
+#include "os/folders.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace smelt::os {
+
+void move_file(const std::string& from, const std::string& to) {
+    make_folders(std::string(folder_of(to)));
+    if (std::rename(from.c_str(), to.c_str()) != 0) throw_system_error("move", from);
+}
+
+bool is_read_only(const std::string& path) {
+    struct stat status;
+    return stat(path.c_str(), &status) == 0 && (status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0;
+}
+
+std::optional<std::string> ask_user(const std::string& question) {
+    if (!isatty(STDIN_FILENO) || !isatty(STDERR_FILENO)) return std::nullopt;
+    std::fputs(question.c_str(), stderr);
+    std::string line;
+    for (int c = std::getchar(); c != '\n'; c = std::getchar()) {
+        if (c == EOF) return std::nullopt;
+        line += static_cast<char>(c);
+    }
+    return line;
+}
+
+} // namespace smelt::os
