@@ -44,7 +44,7 @@ edit::MovePlan move_sources(Invocation& invocation) {
     const auto [from, to] = read_paths(project);
     invocation.status_on_error = exit_failed;
     edit::MovePlan plan = edit::plan_move(project.config, project.inventory, project.workspace,
-                                    *project.build_options({}).make_executor(), from, to);
+                                          *project.build_options({}).make_executor(), from, to);
     if (dry_run) return plan;
     plan.changes.commit(project.config.importing.checkout);
     for (const auto& move : plan.changes.moves)
@@ -52,17 +52,20 @@ edit::MovePlan move_sources(Invocation& invocation) {
     return plan;
 }
 
-/// A material holds its textures' names. Putting the mended ones in the cache leaves the next build nothing to compile.
-void relink_materials(Invocation& invocation, const edit::Transaction& changes) {
-    engine::Selection materials;
-    const auto add = [&](const std::string& path) {
-        if (fold_case(extension_of(path)) == ".material") materials.sources.push_back(path);
-    };
-    for (const auto& write : changes.writes) add(write.first);
-    for (const auto& move : changes.moves) add(move.second);
-    if (materials.is_everything()) return;
+/// Materials hold their textures' names, so those that moved or were mended have new products. Putting these in the
+/// cache, with those of mended models and shaders, leaves the next build nothing to compile.
+void relink(Invocation& invocation, const edit::Transaction& changes) {
+    engine::Selection affected;
+    for (const auto& write : changes.writes) {
+        const std::string& path = write.first;
+        affected.sources.emplace_back(fold_case(extension_of(path)) == ".asset" ? without_extension(path) : path);
+    }
+    for (const auto& move : changes.moves) {
+        if (fold_case(extension_of(move.second)) == ".material") affected.sources.push_back(move.second);
+    }
+    if (affected.is_everything()) return;
     OpenProject project(invocation, OpenProject::Access::Write);
-    engine::BuildOptions options = project.build_options(std::move(materials));
+    engine::BuildOptions options = project.build_options(std::move(affected));
     options.publishes = false;
     engine::build(project.workspace, project.catalog(), options);
 }
@@ -72,7 +75,7 @@ void relink_materials(Invocation& invocation, const edit::Transaction& changes) 
 int run_move(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     const auto [changes, warnings] = move_sources(invocation);
-    if (!arguments.dry_run) relink_materials(invocation, changes);
+    if (!arguments.dry_run) relink(invocation, changes);
 
     Json json{{"moved", Json::array()}, {"written", Json::array()}};
     for (const auto& [from, to] : changes.moves) {

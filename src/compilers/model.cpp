@@ -73,7 +73,7 @@ void derive_materials(engine::Context& context, Scene& scene) {
     std::vector<Bytes> blobs(1);
     for (model::Image& image : scene.images) blobs.push_back(std::exchange(image.embedded, {}));
     blobs.front() = serialize(Scene{.materials = scene.materials, .images = scene.images});
-    context.derive(materials_type, settings_for(link_options(), context.settings()), std::move(blobs),
+    context.derive(materials_type, settings_for(material_link_options(), context.settings()), std::move(blobs),
                    NamePattern::own_name());
 }
 
@@ -90,7 +90,7 @@ void derive_geometry(engine::Context& context, Scene scene, const model::NodeJoi
     std::vector<Bytes> blobs;
     blobs.push_back(serialize(std::exchange(scene, {}), joints));
     blobs.push_back(serialize(needs));
-    blobs.push_back(serialize(settings_for(link_options(), context.settings())));
+    blobs.push_back(serialize(settings_for(mesh_link_options(), context.settings())));
     context.derive(geometry_type, settings_for(model::mesh_options(), context.settings()), std::move(blobs),
                    NamePattern::own_name());
 }
@@ -131,10 +131,10 @@ engine::Cost estimate(const Settings&, std::uint64_t source_size, const ReadAt&)
 std::vector<engine::Compiler> model_compilers() {
     std::string version = fmt::format("{} {}", source_digest, model::mesh_library_versions());
     for (const model::Importer& importer : model::importers()) version += ' ' + importer.version;
-    const auto link_step = [&](const char* type, void (*link)(engine::Context&)) {
+    const auto link_step = [&](const char* type, std::vector<Option> options, void (*link)(engine::Context&)) {
         return engine::Compiler{.type = type,
                                 .version = version,
-                                .options = link_options(),
+                                .options = std::move(options),
                                 .compile = link,
                                 .runs_in_engine = true,
                                 .internal = true};
@@ -156,8 +156,8 @@ std::vector<engine::Compiler> model_compilers() {
              .options = model_options(),
              .compile = list_model_contents,
              .internal = true},
-            link_step(links_type, link_mesh_file),
-            link_step(materials_type, link_materials)};
+            link_step(links_type, mesh_link_options(), link_mesh_file),
+            link_step(materials_type, material_link_options(), link_materials)};
 }
 
 } // namespace smelt::compilers

@@ -90,14 +90,20 @@ private:
     std::set<std::size_t> named_;
 };
 
+std::vector<Option> model_options_named(std::initializer_list<std::string_view> names) {
+    std::vector<Option> options = model_options();
+    std::erase_if(options, [&](const Option& option) { return std::ranges::count(names, option.name) == 0; });
+    return options;
+}
+
 } // namespace
 
-std::vector<Option> link_options() {
-    std::vector<Option> options = model_options();
-    std::erase_if(options, [](const Option& option) {
-        return std::ranges::count(std::array{"parts", "material", "texture", "texture_prefix"}, option.name) == 0;
-    });
-    return options;
+std::vector<Option> mesh_link_options() {
+    return model_options_named({"parts", "material"});
+}
+
+std::vector<Option> material_link_options() {
+    return model_options_named({"parts", "material", "texture", "texture_prefix"});
 }
 
 void link_mesh_file(engine::Context& context) {

@@ -18,8 +18,9 @@ struct MeshNeeds {
     static auto fields(auto& self, auto& visit) { return visit(self.materials, self.skeleton, self.has_own_skeleton); }
 };
 
-/// Those of the model's options that the two steps have.
-std::vector<Option> link_options();
+/// Those of the model's options that each of the two steps has.
+std::vector<Option> mesh_link_options();
+std::vector<Option> material_link_options();
 
 /// Its inputs are a mesh and its serialized MeshNeeds.
 void link_mesh_file(engine::Context& context);

@@ -39,6 +39,15 @@ bool is_passed_over(std::string_view file_name) {
            std::ranges::any_of(names, [&](auto name) { return is_named(file_name, name); });
 }
 
+/// Whether a file is the buffer or the materials of a model of its name, and so needs no rule.
+bool serves_a_model(std::string_view name, std::span<const os::FolderEntry> neighbours) {
+    const char* model = ends_with_any_case(name, ".bin")   ? ".gltf"
+                        : ends_with_any_case(name, ".mtl") ? ".obj"
+                                                           : nullptr;
+    return model && std::ranges::binary_search(neighbours, std::string(without_extension(file_name_of(name))) + model,
+                                               {}, &os::FolderEntry::name);
+}
+
 /// 1 for "tank.lod01.fbx".
 std::optional<int> level_of(std::string_view file_name) {
     const std::string mark = fold_case(extension_of(without_extension(file_name)));
@@ -101,6 +110,7 @@ struct FolderScanner::Pass {
                 add_file(entry.name);
             }
         }
+        std::erase_if(found.unmatched, [&](const std::string& name) { return serves_a_model(name, entries); });
         for (const auto& [folded_name, sidecar] : sidecars_by_folded_name) {
             if (!sidecar.used) report_unused(sidecar);
         }

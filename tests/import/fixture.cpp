@@ -21,7 +21,7 @@ model::Scene hero() {
                        .weights = {1, 1, 1}}}}};
     scene.images = {{"paint", {}, noise_png(1)}, {"bumps", {}, flat_png({128, 128, 255, 255})}};
     scene.materials = {{"Skin",
-                        {.textures = {{"base_color", {{"paint"}}}, {"normal", {{"bumps"}}}},
+                        {.textures = {{"base_color", {{"paint"}}}, {"normal", {{"bumps"}, "normal"}}},
                          .parameters = {{"roughness", {{0.25F}}}}}}};
     scene.clips = {
         {.name = "wave", .duration = 1, .tracks = {{.node = 1, .times = {0, 1}, .values = {1, 0, 0, 1, 1, 0}}}}};
