@@ -14,6 +14,7 @@ using testing::Pair;
 
 std::vector<std::string> family_of(const Scene& scene) {
     std::vector<std::string> lines;
+    lines.reserve(scene.nodes.size());
     for (const Node& node : scene.nodes)
         lines.push_back(node.parent == none ? node.name : lines[node.parent] + '/' + node.name);
     return lines;

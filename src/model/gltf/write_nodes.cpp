@@ -159,6 +159,7 @@ std::vector<int> link_nodes(const Scene& scene, const std::vector<bool>& in_skin
 
 bool every_skin_has_one_root(const Scene& scene) {
     std::vector<int> roots;
+    roots.reserve(scene.nodes.size());
     for (const Node& node : scene.nodes) {
         roots.push_back(node.parent == none ? static_cast<int>(roots.size()) : roots[node.parent]);
     }
