@@ -1,6 +1,7 @@
 #include "mesh/shapes.hpp"
 
 #include <cfloat>
+#include <numeric>
 #include <set>
 
 namespace smelt::test {
@@ -102,6 +103,15 @@ TEST(GeneratedLods, WorkOnFlatShading) {
     const auto indices = indices_at(product, 1);
     EXPECT_LE(indices.size(), subset.indices.size() / 4);
     EXPECT_TRUE(open_edges(triangles_at(product, 1)).empty());
+}
+
+TEST(GeneratedLods, WorkOnFlatShadingThatAMorphTurns) {
+    Scene scene = prepared(scene_of({sphere(32)}), {{"crease_angle", 0.0}});
+    Subset& subset = scene.meshes[0].subsets[0];
+    scene.meshes[0].targets = {{"swell"}};
+    subset.morphs = {{std::vector<std::uint32_t>(subset.positions.size()), subset.positions, subset.normals}};
+    std::iota(subset.morphs[0].vertices.begin(), subset.morphs[0].vertices.end(), 0);
+    EXPECT_LE(indices_at(product_of(scene, {{"lod_ratios", 0.25}}), 1).size(), subset.indices.size() / 4);
 }
 
 TEST(GeneratedLods, KeepEachSideOfAHardEdgeItsOwnNormal) {

@@ -5,7 +5,6 @@
 
 #include <bit>
 #include <cstring>
-#include <numeric>
 
 namespace smelt::model {
 namespace {
@@ -30,15 +29,18 @@ bool are_equal(const VertexKeys& a, std::size_t in_a, const VertexKeys& b, std::
     });
 }
 
-/// Each target splits the classes that the earlier ones left.
-Indices morph_classes(const Subset& subset) {
+/// By one kind of offset. Each target splits the classes that the earlier ones left.
+Indices morph_classes(const Subset& subset, std::vector<Vec3> Morph::* kind) {
     Indices classes(subset.morphs.empty() ? 0 : subset.positions.size());
     std::uint32_t next = 1;
     for (const Morph& morph : subset.morphs) {
-        Indices earlier(morph.vertices.size());
-        std::ranges::transform(morph.vertices, earlier.begin(), [&](std::uint32_t vertex) { return classes[vertex]; });
-        const Classes split = classify(VertexKeys{earlier.size()}.add(earlier).add(morph.positions).add(morph.normals));
-        for (std::size_t i = 0; i < earlier.size(); ++i) classes[morph.vertices[i]] = next + split.of[i];
+        const std::vector<Vec3>& offsets = morph.*kind;
+        Indices earlier(offsets.size());
+        for (std::size_t i = 0; i < offsets.size(); ++i) earlier[i] = classes[morph.vertices[i]];
+        const Classes split = classify(VertexKeys{offsets.size()}.add(earlier).add(offsets));
+        for (std::size_t i = 0; i < offsets.size(); ++i) {
+            if (offsets[i] != Vec3{}) classes[morph.vertices[i]] = next + split.of[i];
+        }
         next += split.firsts.size();
     }
     return classes;
@@ -140,7 +142,7 @@ Classes classify(std::span<const VertexKeys> lists) {
 }
 
 Indices motion_classes(const Subset& subset) {
-    Indices morphs = morph_classes(subset);
+    Indices morphs = morph_classes(subset, &Morph::positions);
     if (subset.influences == 0) return morphs;
     return classify(VertexKeys{subset.positions.size()}.add(morphs).add(subset.joints).add(subset.weights)).of;
 }
@@ -155,20 +157,17 @@ void gather_vertices(Subset& subset, std::span<const std::uint32_t> sources) {
 }
 
 void weld(Subset& subset) {
-    Indices all(subset.morphs.empty() ? 0 : subset.positions.size());
-    std::iota(all.begin(), all.end(), 0);
     for (Morph& morph : subset.morphs) {
-        gather_morph(morph, all, all.size());
         clear_negative_zeros(morph.positions);
         clear_negative_zeros(morph.normals);
     }
-    const Indices motion = motion_classes(subset);
+    const Indices motion = motion_classes(subset), shading = morph_classes(subset, &Morph::normals);
     VertexKeys keys{subset.positions.size()};
     for_each_attribute(subset, [&](auto& items) {
         clear_negative_zeros(items);
         keys.add(items);
     });
-    const Classes classes = classify(keys.add(motion));
+    const Classes classes = classify(keys.add(motion).add(shading));
     if (classes.firsts.size() == keys.count) return;
     for (std::uint32_t& index : subset.indices) index = classes.of[index];
     gather_vertices(subset, classes.firsts);
