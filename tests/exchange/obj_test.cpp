@@ -96,6 +96,14 @@ TEST_F(Obj, AMapIsNotHiddenByItsFactor) {
     EXPECT_THAT(body.parameters["metallic"].numbers, near({1}));
 }
 
+TEST_F(Obj, BlendersColourMapReplacesItsFactorAndBringsItsAlpha) {
+    material::Material body =
+        material_of("# Blender MTL File\nnewmtl a\nKd 0.8 0.8 0.8\nmap_Kd leaf.png\nmap_d leaf.png");
+    EXPECT_THAT(body.parameters["base_color"].numbers, near({1, 1, 1, 1}));
+    EXPECT_EQ(body.alpha_mode, material::AlphaMode::Blend);
+    EXPECT_FALSE(body.textures.contains("opacity"));
+}
+
 TEST_F(Obj, ABumpMapHoldsHeightsUnlessItsNameOrBlenderSaysNormals) {
     EXPECT_TRUE(material_of("newmtl a\nmap_Bump wall.png").textures.contains("height"));
     EXPECT_TRUE(material_of("newmtl a\nbump wall_normal.png").textures.contains("normal"));

@@ -98,6 +98,7 @@ struct Library {
         const std::string path = normal_path(slot.texture.name);
         if (keyword.ends_with("bump") && material::preset_for_slot(file_name_of(path)) == "normal") name = "normal";
         if (name == "normal" && strength) body.parameters["normal_scale"].numbers = {*strength};
+        if (from_blender) body.parameters.erase(name); // There, a map takes its factor's place.
         body.textures[name] = slot;
     }
 
@@ -190,6 +191,7 @@ material::Material finish(const Definition& definition, Scene& scene) {
     parameters["base_color"].numbers.resize(3);
     parameters["base_color"].numbers.push_back(opacity);
     if (opacity < 1 || body.textures.contains("opacity")) body.alpha_mode = material::AlphaMode::Blend;
+    drop_needless_opacity(body);
     for (auto& [name, slot] : body.textures) {
         slot.texture.name = add_image(scene, {.paths = {slot.texture.name}});
         slot.preset = preset_of(name);

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <memory>
 
 namespace smelt::model::exchange {
 namespace {
@@ -27,8 +28,8 @@ template <typename T>
 std::optional<T> parse(std::string_view word) {
     if (word.starts_with('+')) word.remove_prefix(1);
     T value{};
-    const char* const last = word.data() + word.size();
-    const auto [end, failure] = std::from_chars(word.data(), last, value);
+    const char *const first = std::to_address(word.begin()), *const last = first + word.size();
+    const auto [end, failure] = std::from_chars(first, last, value);
     return failure == std::errc() && end == last ? std::optional(value) : std::nullopt;
 }
 

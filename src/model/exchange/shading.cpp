@@ -50,6 +50,13 @@ void place_texture(material::Slot& slot, const Vec2& scale, const Vec2& offset) 
     slot.offset = {offset[0], 1 - scale[1] - offset[1]};
 }
 
+void drop_needless_opacity(material::Material& body) {
+    auto& slots = body.textures;
+    if (slots.contains("opacity") && slots.contains("base_color") &&
+        slots["opacity"].texture == slots["base_color"].texture)
+        slots.erase("opacity");
+}
+
 Vec4 linear_from_srgb(Vec4 color) {
     for (int channel = 0; channel < 3; ++channel) color[channel] = decode_srgb_quickly(color[channel]);
     return color;

@@ -18,6 +18,9 @@ std::string preset_of(std::string_view slot);
 /// Sets a slot's scale and offset from those of a file whose v grows upwards.
 void place_texture(material::Slot& slot, const Vec2& scale, const Vec2& offset);
 
+/// An opacity map that is the base colour's own image means that image's alpha, which needs no slot.
+void drop_needless_opacity(material::Material& body);
+
 /// Alpha stays as it is.
 Vec4 linear_from_srgb(Vec4 color);
 

@@ -167,12 +167,7 @@ private:
         body_.parameters["base_color"].numbers.resize(3);
         body_.parameters["base_color"].numbers.push_back(opacity);
         if (opacity < 1 || has_map) body_.alpha_mode = material::AlphaMode::Blend;
-
-        // The base colour's own alpha needs no slot.
-        auto& slots = body_.textures;
-        if (has_map && !mode.starts_with("RGB") && slots.contains("base_color") &&
-            slots["base_color"].texture == slots["opacity"].texture)
-            slots.erase("opacity");
+        if (!mode.starts_with("RGB")) drop_needless_opacity(body_);
     }
 
     Document& document_;
