@@ -46,10 +46,11 @@ TEST(FbxContainer, EveryLayoutGivesTheSameScene) {
     EXPECT_FALSE(fbx_importer().recognizes(as_bytes("v 0 0 0\n")));
 }
 
-TEST(FbxContainer, TextMayHaveAByteOrderMarkWindowsLineEndsAndComments) {
+TEST(FbxContainer, TextMayHaveAByteOrderMarkAnyLineEndsAndComments) {
     const std::string clean = whole_text();
     const std::string saved = "\xef\xbb\xbf" + replaced(clean, "\n", " ; a \"comment\": {\r\n\t");
     EXPECT_TRUE(load_scene(as_bytes(saved)) == load_scene(as_bytes(clean)));
+    EXPECT_TRUE(load_scene(as_bytes(replaced(saved, "\n", ""))) == load_scene(as_bytes(clean)));
 }
 
 TEST(FbxContainer, NamesKeepTheirQuotesColonsAndAccents) {

@@ -15,6 +15,7 @@ namespace smelt::model::fbx {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
+constexpr std::string_view line_ends = "\r\n";
 /// Exporters put only a few lines of comment before the first section.
 constexpr std::size_t opening_size = 4096;
 
@@ -52,7 +53,7 @@ public:
 
 private:
     bool is_at(char c) const { return at_ < text_.size() && text_[at_] == c; }
-    void skip_comment() { at_ = std::min(text_.find('\n', at_), text_.size()); }
+    void skip_comment() { at_ = std::min(text_.find_first_of(line_ends, at_), text_.size()); }
 
     void skip_blanks() {
         while (at_ < text_.size() && (is_space(text_[at_]) || is_at(';'))) {
@@ -162,7 +163,7 @@ Container parse_text(ByteView file) {
 Value take_text_value(Values& values) {
     std::string_view& rest = values.rest;
     while (!rest.empty() && (is_separator(rest.front()) || rest.front() == ';')) {
-        rest.remove_prefix(rest.front() == ';' ? std::min(rest.find('\n'), rest.size()) : 1);
+        rest.remove_prefix(rest.front() == ';' ? std::min(rest.find_first_of(line_ends), rest.size()) : 1);
     }
     if (rest.empty()) return {};
     if (rest.front() == '"') {

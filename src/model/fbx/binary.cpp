@@ -31,7 +31,7 @@ constexpr std::uint64_t inflated_bytes_per_byte = 100;
 
 std::string_view take(Values& from, std::uint64_t size) {
     if (size > from.rest.size()) fail_at(0, "the file is truncated, or a length in it is too large");
-    const std::string_view taken(from.rest.data(), size);
+    const std::string_view taken = from.rest.substr(0, size);
     from.rest.remove_prefix(size);
     return taken;
 }
@@ -39,7 +39,7 @@ std::string_view take(Values& from, std::uint64_t size) {
 template <typename Number>
 Number read(Values& from) {
     std::array<char, sizeof(Number)> bytes;
-    std::copy_n(take(from, bytes.size()).data(), bytes.size(), bytes.begin());
+    std::copy_n(take(from, bytes.size()).begin(), bytes.size(), bytes.begin());
     if (from.syntax == Syntax::BigEndian) std::ranges::reverse(bytes);
     return std::bit_cast<Number>(bytes);
 }
