@@ -74,8 +74,8 @@ TEST_F(Bvh, TheFirstRotationChannelIsOutermost) {
         const Scene scene = bvh.scene("HIERARCHY\nROOT a\n{\nCHANNELS 3" + channels +
                                       "\nEnd Site\n{\nOFFSET 1 2 3\n}\n}\nMOTION\nFrames: 1\nFrame Time: 1\n90 90 90");
         std::vector<float> point{1, 2, 3};
-        for (auto axis = order.rbegin(); axis != order.rend(); ++axis) {
-            float &first = point[(*axis - 'X' + 1) % 3], &second = point[(*axis - 'X' + 2) % 3];
+        for (const char axis : std::string(order.rbegin(), order.rend())) {
+            float &first = point[(axis - 'X' + 1) % 3], &second = point[(axis - 'X' + 2) % 3];
             first = -std::exchange(second, first);
         }
         EXPECT_THAT(position_of(scene, "a_end", 0), near(point)) << order;

@@ -135,8 +135,8 @@ TEST_F(Collada, InstancesShareAMeshUnlessTheirMaterialsDiffer) {
         dae.scene(collada(geometry("g") + material_library("a", plain) + material_library("b", plain) +
                               "<library_nodes><node id='part'>" + bound_to("a") + "</node></library_nodes>",
                           copy + copy + bound_to("b")));
-    std::vector<int> meshes;
-    for (const model::Node& node : scene.nodes) meshes.push_back(node.mesh);
+    std::vector<int> meshes(scene.nodes.size());
+    std::ranges::transform(scene.nodes, meshes.begin(), &model::Node::mesh);
     EXPECT_THAT(meshes, ElementsAre(-1, -1, 0, -1, -1, 0, 1));
     EXPECT_EQ(scene.materials.at(scene.meshes.at(1).subsets.at(0).material).name, "b paint");
 }
