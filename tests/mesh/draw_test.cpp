@@ -4,7 +4,7 @@
 namespace smelt::test {
 namespace {
 
-const int size = View().size;
+const int size = View().size, middle = size / 2;
 
 const std::uint8_t* pixel(const Bytes& picture, int x, int y) {
     return &picture.at(4 * (y * size + x));
@@ -26,8 +26,8 @@ TEST(Mesa, ShadesASphereFromTheFilesOwnBuffersInEveryFormat) {
         EXPECT_NEAR(coverage(picture), size * size * 0.785, 30);
         for (int y = 8; y < size - 8; ++y) {
             const double height = 1 - (y + 0.5) * 2 / size;
-            EXPECT_NEAR(pixel(picture, size / 2, y)[0], 255 * std::sqrt(1 - height * height), 4);
-            EXPECT_NEAR(pixel(picture, size / 2, y)[2], 255 * std::acos(height) / std::acos(-1), 2);
+            EXPECT_NEAR(pixel(picture, middle, y)[0], 255 * std::sqrt(1 - height * height), 4);
+            EXPECT_NEAR(pixel(picture, middle, y)[2], 255 * std::acos(height) / std::acos(-1), 2);
         }
     }
 }
