@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace smelt::model::fbx {
 namespace {
@@ -43,8 +44,7 @@ void find_models(Import& import) {
 
     std::vector<Pending> pending;
     const auto queue_children = [&](const Object* of, Model* parent, int depth) {
-        const std::vector<const Object*>& list = children[of];
-        for (auto child = list.rbegin(); child != list.rend(); ++child) pending.push_back({*child, parent, depth});
+        for (const Object* child : std::views::reverse(children[of])) pending.push_back({child, parent, depth});
     };
     for (queue_children(nullptr, nullptr, 0); !pending.empty();) {
         const auto [object, parent, depth] = pending.back();
