@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace smelt::model::fbx {
 namespace {
@@ -78,9 +79,9 @@ Placement Motion::at(double time) const {
     if (inherited_scales_.empty()) return placement;
 
     glm::dvec3 above_parent(1), of_parent(1);
-    for (auto ancestor = inherited_scales_.rbegin(); ancestor != inherited_scales_.rend(); ++ancestor) {
+    for (const Channel& ancestor : std::views::reverse(inherited_scales_)) {
         above_parent = of_parent;
-        of_parent = away_from_zero(above_parent * away_from_zero(ancestor->at(time)), least_inherited_scale);
+        of_parent = away_from_zero(above_parent * away_from_zero(ancestor.at(time)), least_inherited_scale);
     }
     placement.undo = 1.0 / of_parent;
     placement.scale *= model_.inheritance == Inheritance::OwnAxes ? of_parent : above_parent;
