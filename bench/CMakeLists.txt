@@ -6,6 +6,9 @@ pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
 add_executable(fbx_bench fbx_bench.cpp)
 target_link_libraries(fbx_bench PRIVATE smelt_fbx test_support PkgConfig::assimp)
 
+add_executable(mesh_bench mesh_bench.cpp)
+target_link_libraries(mesh_bench PRIVATE smelt_mesh smelt_gltf test_support)
+
 # Speeds are multiples of stb_dxt's, so it is built as it was for the floors and goals: by Clang 14, for AVX2.
 # Other compilers make it a fifth to a third slower, which would flatter us.
 find_program(YARDSTICK_COMPILER NAMES clang++-14 NO_CACHE)

@@ -5,6 +5,7 @@ Projects are kept beside the executable's folder, in bench-projects/, so only th
 """
 
 import json
+import math
 import os
 import shutil
 import statistics
@@ -188,26 +189,59 @@ def resident_bytes(process: str) -> int:
     return pages * os.sysconf("SC_PAGESIZE") + sum(map(resident_bytes, children))
 
 
+def peak_gigabytes(*command: str | Path) -> float:
+    peak = 0
+    with subprocess.Popen(command) as build:
+        while build.poll() is None:
+            peak = max(peak, resident_bytes(str(build.pid)))
+            time.sleep(0.002)
+    if build.returncode != 0:
+        sys.exit("the build failed")
+    return peak / 1e9
+
+
 def memory(smelt: Path, folder: Path) -> list[Row]:
     if not make_big_project(smelt, folder, 8192):
         return []
-    rows = []
-    for name in ("bc7", "rgba8"):
-        peak = 0
-        with subprocess.Popen([smelt, "-C", folder, "build", "--force", "--quiet", "--set", f"format={name}"]) as build:
-            while build.poll() is None:
-                peak = max(peak, resident_bytes(str(build.pid)))
-                time.sleep(0.002)
-        if build.returncode != 0:
-            sys.exit("the build failed")
-        rows.append(Row(f"An 8192x8192 TGA to {name}", "peak GB of all processes", peak / 1e9, floor=1, goal=1))
-    return rows
+    return [Row(f"An 8192x8192 TGA to {name}", "peak GB of all processes",
+                peak_gigabytes(smelt, "-C", folder, "build", "--force", "--quiet", "--set", f"format={name}"), 1, 1)
+            for name in ("bc7", "rgba8")]
+
+
+def write_terrain(folder: Path, side: int) -> None:
+    """The same hills as OBJ with UVs, and as STL, which shares no corners."""
+    def point(i: int) -> tuple[float, float, float]:
+        x, z = i % (side + 1), i // (side + 1)
+        return x, round(4 * math.sin(x / 20) * math.cos(z / 30), 4), z
+
+    with (folder / "hills.obj").open("w") as obj, (folder / "hills.stl").open("wb") as stl:
+        points = [point(i) for i in range((side + 1) ** 2)]
+        obj.writelines(f"v {x} {y} {z}\nvt {x / side:.6f} {z / side:.6f}\n" for x, y, z in points)
+        packed = [struct.pack("<3f", *one) for one in points]
+        stl.write(struct.pack("<80xI", 2 * side * side))
+        for a in (z * (side + 1) + x for z in range(side) for x in range(side)):
+            for i, j, k in ((a, a + side + 1, a + 1), (a + 1, a + side + 1, a + side + 2)):
+                obj.write(f"f {i + 1}/{i + 1} {j + 1}/{j + 1} {k + 1}/{k + 1}\n")
+                stl.write(bytes(12) + packed[i] + packed[j] + packed[k] + bytes(2))
+
+
+def big_mesh(smelt: Path, folder: Path) -> list[Row]:
+    sources = folder / "content"
+    if not (sources / "hills.glb").exists():
+        sources.mkdir(exist_ok=True)
+        write_terrain(sources, 1582)
+        run(smelt, "convert", "-q", sources / "hills.obj", "-o", sources / "hills.glb")
+    (folder / "smelt.toml").write_text('[[rule]]\nregex = "hills[.](.*)"\nname = "$1"\n')
+    return [Row(f"5 million triangles from {kind.upper()}", "peak GB of all processes",
+                peak_gigabytes(smelt, "-C", folder, "build", "--force", "--quiet", kind), 2, 2)
+            for kind in ("glb", "obj", "stl")]
 
 
 def main() -> int:
     smelt = Path(sys.argv[1]).resolve()
     os.environ.pop("SMELT_CACHE_DIR", None)
-    benchmarks = {"unchanged": unchanged, "scripted": scripted, "cold": cold, "cores": cores, "memory": memory}
+    benchmarks = {"unchanged": unchanged, "scripted": scripted, "cold": cold, "cores": cores, "memory": memory,
+                  "big_mesh": big_mesh}
     missed = False
     for name in sys.argv[2:] or benchmarks:
         folder = smelt.parent.parent / "bench-projects" / name

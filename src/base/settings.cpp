@@ -22,6 +22,7 @@ std::string to_string(const Value& value) {
             std::vector<std::string> tables;
             for (const Settings& table : list) {
                 std::vector<std::string> keys;
+                keys.reserve(table.values.size());
                 for (const auto& [key, held] : table.values) keys.push_back(key + " = " + to_string(held));
                 tables.push_back(fmt::format("{{{}}}", fmt::join(keys, ", ")));
             }

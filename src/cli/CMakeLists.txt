@@ -6,3 +6,5 @@ set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS SMELT_V
 
 add_executable(smelt main.cpp)
 target_link_libraries(smelt PRIVATE smelt_cli)
+# The loader looks for every symbol in each library in turn, so the ones that define most of them go first.
+target_link_options(smelt PRIVATE LINKER:--push-state,--no-as-needed,-lstdc++,-lm,-lc,--pop-state)

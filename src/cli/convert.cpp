@@ -19,7 +19,7 @@ namespace {
 const engine::Compiler& compiler_for_output(const project::Config& config, const std::string& container) {
     std::vector<std::string> containers;
     for (const engine::Compiler& compiler : config.compilers) {
-        const Option* option = find_option(compiler.options, "container");
+        const Option* option = compiler.internal ? nullptr : find_option(compiler.options, "container");
         if (option && std::ranges::count(option->choices, container) > 0) return compiler;
         if (option) containers.insert(containers.end(), option->choices.begin(), option->choices.end());
     }

@@ -60,13 +60,13 @@ bool may_overwrite(const ImportPlan::File& file, const std::string& policy) {
     }
 }
 
-/// Returns the files that stay as they are. If the source does, what was planned from the new one doesn't apply.
+/// Returns the files that stay as they are. If a vital one does, the rest of the plan doesn't apply.
 std::vector<std::string> settle_clashes(ImportPlan& plan, const std::string& policy) {
     std::vector<std::string> skipped;
     for (const ImportPlan::File& file : plan.files) {
         if (file.state != State::Clashes || may_overwrite(file, policy)) continue;
         skipped.push_back(file.to);
-        if (&file != &plan.files.front()) continue;
+        if (!file.is_vital) continue;
         plan = {};
         break;
     }

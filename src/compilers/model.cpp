@@ -85,7 +85,9 @@ void derive_geometry(engine::Context& context, Scene scene, const model::NodeJoi
         needs.materials.push_back(material.name);
         std::erase_if(material.body.textures, [](const auto& slot) { return slot.second.preset != "normal"; });
         for (auto& [name, slot] : material.body.textures) slot = {.preset = slot.preset, .uv_set = slot.uv_set};
-        material.body = {.textures = std::move(material.body.textures)};
+        const bool blends = material.body.alpha_mode == material::AlphaMode::Blend; // Then triangles keep their order.
+        material.body = {.textures = std::move(material.body.textures),
+                         .alpha_mode = blends ? material::AlphaMode::Blend : material::AlphaMode::Opaque};
     }
     std::vector<Bytes> blobs;
     blobs.push_back(serialize(std::exchange(scene, {}), joints));

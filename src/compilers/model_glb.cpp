@@ -11,6 +11,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace smelt::compilers {
 namespace {
 
@@ -34,9 +36,17 @@ void embed_image(engine::Context& context, model::Image& image) {
     } catch (const Error& error) {
         throw Error(fmt::format("image '{}': {}", image.name, error.what()));
     }
-    // An absolute path from the artist's machine means nothing to a game.
-    if (!bytes && !image.paths.empty())
-        image.paths = {places_beside_model(image, context.settings().text("texture_prefix")).front()};
+    image.paths.clear(); // Paths from the artist's machine mean nothing to a game.
+}
+
+/// A GLB that names a file which isn't there is no valid GLB.
+void drop_empty_images(model::Scene& scene) {
+    std::erase_if(scene.images, [](const model::Image& image) { return image.embedded.empty(); });
+    for (model::Material& material : scene.materials) {
+        std::erase_if(material.body.textures, [&](const auto& slot) {
+            return std::ranges::count(scene.images, slot.second.texture.name, &model::Image::name) == 0;
+        });
+    }
 }
 
 } // namespace
@@ -44,11 +54,9 @@ void embed_image(engine::Context& context, model::Image& image) {
 Bytes compile_glb(engine::Context& context, model::Scene scene) {
     const Settings& settings = context.settings();
     if (!wants_part(settings, "animation")) scene.clips.clear();
-    if (!wants_part(settings, "texture")) {
-        for (model::Material& material : scene.materials) material.body.textures.clear();
-        scene.images.clear();
-    }
+    if (!wants_part(settings, "texture")) scene.images.clear();
     for (model::Image& image : scene.images) embed_image(context, image);
+    drop_empty_images(scene);
     prepare_meshes(scene, settings);
     return write_glb(scene);
 }

@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "compilers/model_options.hpp"
 
 #include <fmt/core.h>
 
@@ -65,6 +66,7 @@ FoundImage find_image(engine::Context& context, const model::Image& image, ByteV
     } catch (const Error& error) {
         outcome += fmt::format(", but {}", error.what());
     }
+    if (!wants_part(context.settings(), "texture")) return {};
     context.warn(fmt::format("the texture '{}' is missing; Smelt looked for '{}' from the model's folder, and {}",
                              image.paths.front(), join(places, "', '"), outcome));
     return {};

@@ -29,6 +29,7 @@ Scene read_scene(engine::Context& context, ByteView bytes, const std::string& fi
     try {
         Scene scene = model::read_model(bytes, extension_of(name), host);
         change_space(scene, {}, context.settings().number("scale"));
+        if (supply_missing_ranges(scene)) host.warn("a LOD group has no distances, so its levels change every 20 m");
         for (model::Node& node : scene.nodes) node.is_joint |= context.settings().flag("all_animated");
         for (model::Image& image : scene.images) {
             for (std::string& path : image.paths)

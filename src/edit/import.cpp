@@ -7,6 +7,7 @@
 #include "edit/toml_text.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
+#include "project/level_files.hpp"
 
 #include <fmt/core.h>
 
@@ -22,9 +23,6 @@ std::string as_on_disk(const std::string& path) {
 }
 
 engine::Recipe recipe_for(const project::Config& config, const project::Inventory& inventory, const std::string& name) {
-    if (const auto known = engine::AssetIndex(inventory.catalog).find_if_any(name)) {
-        return inventory.catalog.assets[*known].recipes->front();
-    }
     std::vector<int> matches;
     config.rules.patterns.match(name, matches);
     const project::Choice choice{built_in_rule_for(config, name),
@@ -38,34 +36,69 @@ engine::Recipe recipe_for(const project::Config& config, const project::Inventor
 
 class Planner {
 public:
-    Planner(const project::Config& config, const ImportRequest& request)
-        : config_(config), request_(request), name_(join_path(request.folder, file_name_of(request.file))) {}
+    Planner(const project::Config& config, const project::Inventory& inventory, const ImportRequest& request)
+        : config_(config), inventory_(inventory), request_(request), kinds_(request.kinds),
+          name_(join_path(request.folder, file_name_of(request.file))) {}
 
-    ImportPlan plan(const project::Inventory& inventory, engine::Executor& executor) {
-        const engine::Recipe recipe = recipe_for(config_, inventory, name_);
+    ImportPlan plan(engine::Executor& executor) {
+        const std::string place = as_on_disk(join_path(config_.source, name_));
+        if (is_within(place, config_.output)) throw Error(fmt::format("'{}' is in the output folder", place));
+        const auto& assets = inventory_.catalog.assets;
+        const auto known = std::ranges::find(assets, place, &engine::Asset::source);
+        const engine::Recipe recipe =
+            known == assets.end() ? recipe_for(config_, inventory_, name_) : known->recipes->front();
         const std::string& type = config_.type_behind(recipe.compiler)->type;
         Inspection found = inspect(config_, executor, recipe, request_.file);
         plan_.warnings = std::move(found.warnings);
         add_file(request_.file, name_);
         for (const std::string& file : found.needed_files) add_needed_file(file);
+        for (ImportPlan::File& file : plan_.files) file.is_vital = true;
 
-        // A model's own asset file is its mesh's, and says which other kinds to make even if the mesh isn't one.
-        const bool makes_mesh = !found.model.parts.empty() && found.model.parts.front().kind == "mesh" && wants("mesh");
-        add_asset(makes_mesh ? "mesh" : type, name_);
-        for (const auto& part : found.model.parts) add_part(part);
-        for (const auto& image : found.model.image_files) add_image(image);
+        // A coarser level of detail belongs to the asset of the finest.
+        const bool is_level = project::level_of(name_).value_or(0) > 0 &&
+                              os::find_file("", std::string(project::without_level(place)) + ".asset");
+        if (is_level && known == assets.end()) return std::move(plan_);
+        if (known == assets.end()) refuse_rival(type);
         if (type == "model") plan_.parts = request_.kinds;
-
-        if (!wants(plan_.assets.front().kind) && plan_.assets.size() == 1) {
-            throw Error(Place{request_.file}, "it holds no " + join(request_.kinds, " or "));
-        }
+        if (type == "model" && kinds_.empty()) kinds_ = recipe.settings.texts("parts");
+        add_assets(type, known == assets.end() ? name_ : known->name, found.model);
         return std::move(plan_);
     }
 
 private:
-    bool wants(const std::string& kind) const {
-        return request_.kinds.empty() || std::ranges::count(request_.kinds, kind) > 0;
+    void add_assets(const std::string& type, const std::string& own_name, const compilers::ModelContents& model) {
+        // A model's own asset file is its mesh's, and says which other kinds to make even if the mesh isn't one.
+        const bool makes_mesh = !model.parts.empty() && model.parts.front().kind == "mesh" && wants("mesh");
+        add_asset(makes_mesh ? "mesh" : type, own_name);
+        for (const auto& part : model.parts) add_part(own_name, part);
+        for (const auto& image : model.image_files) add_image(image);
+        if (!wants(plan_.assets.front().kind) && plan_.assets.size() == 1) {
+            throw Error(Place{request_.file}, "it holds no " + join(kinds_, " or "));
+        }
     }
+
+    /// Two models with one stem would claim the same products, and both would fail.
+    void refuse_rival(const std::string& type) const {
+        for (const engine::Asset& asset : inventory_.catalog.assets) {
+            if (type != "model" || config_.type_behind(asset.recipes->front().compiler)->type != type) continue;
+            if (fold_case(without_extension(asset.base_name())) != fold_case(without_extension(name_))) continue;
+            throw Error(Place{request_.file}, fmt::format("it would make the same products as '{}'", asset.source),
+                        "rename it, or import it into another folder");
+        }
+    }
+
+    /// Where the project has this very image already, if anywhere. A build finds it by its name alone.
+    std::optional<std::string> copy_in_project(const std::string& file) const {
+        for (const engine::Asset& asset : inventory_.catalog.assets) {
+            const bool is_namesake = fold_case(file_name_of(asset.name)) == fold_case(file_name_of(file)) &&
+                                     asset.source.ends_with(asset.name);
+            if (is_namesake && os::read_file(asset.source) == os::read_file(file)) return asset.name;
+        }
+        return std::nullopt;
+    }
+
+    bool wants(const std::string& kind) const { return kinds_.empty() || std::ranges::count(kinds_, kind) > 0; }
+
     std::optional<std::string> beside_source(const std::string& path) const {
         return os::find_file("", normal_path(join_path(folder_of(request_.file), path)));
     }
@@ -101,8 +134,8 @@ private:
             {kind, name, as_on_disk(join_path(config_.source, name + ".asset")), std::move(settings)});
     }
 
-    void add_part(const compilers::ModelContents::Part& part) {
-        const std::string name = std::string(without_extension(name_)) + part.suffix;
+    void add_part(const std::string& own_name, const compilers::ModelContents::Part& part) {
+        const std::string name = std::string(without_extension(own_name)) + part.suffix;
         const bool is_replaced = os::find_file(config_.source, name).has_value();
         if (part.kind == "mesh" || !wants(part.kind) || is_replaced) return;
         add_asset(part.kind, name, "part_of = " + toml_string(relative_path(folder_of(name), name_)));
@@ -113,14 +146,13 @@ private:
         for (const std::string& place : image.places) {
             const auto file = beside_source(place);
             if (!file) continue;
-            const std::string real = os::real_path(*file), sources = os::real_path(config_.source);
-            // A build finds it by its name alone wherever it is in the project, so it needn't come again.
+            const auto known = copy_in_project(*file);
             const std::string name =
-                is_within(real, sources)
-                    ? relative_path(sources, real)
-                    : join_path(request_.folder, stays_inside(place) ? place : file_name_of(*file));
+                known.value_or(join_path(request_.folder, stays_inside(place) ? place : file_name_of(*file)));
+            // Others may use a texture that is here already as it is, and a slot gets a variant anyway.
+            const bool is_new = !os::find_file(config_.source, name);
             const project::Rule* guess = built_in_rule_for(config_, name);
-            const bool needs_preset = guess && guess->preset == "color" && guess->settings.empty() &&
+            const bool needs_preset = is_new && guess && guess->preset == "color" && guess->settings.empty() &&
                                       !image.preset.empty() && image.preset != "color";
             if (add_file(*file, name))
                 add_asset("texture", name, needs_preset ? "preset = " + toml_string(image.preset) : "");
@@ -133,7 +165,9 @@ private:
     }
 
     const project::Config& config_;
+    const project::Inventory& inventory_;
     const ImportRequest& request_;
+    std::vector<std::string> kinds_;
     const std::string name_;
     ImportPlan plan_;
 };
@@ -165,7 +199,7 @@ void widen_parts(std::string& text, const TomlNode& document, std::vector<std::s
 
 ImportPlan plan_import(const project::Config& config, const project::Inventory& inventory, engine::Executor& executor,
                        const ImportRequest& request) {
-    return Planner(config, request).plan(inventory, executor);
+    return Planner(config, inventory, request).plan(executor);
 }
 
 Transaction changes_for(const ImportPlan& plan) {

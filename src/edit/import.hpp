@@ -17,6 +17,8 @@ struct ImportPlan {
         /// From the project's root.
         std::string to;
         State state = State::New;
+        /// The source can't be read right without this very file, as it can without a texture.
+        bool is_vital = false;
     };
 
     struct Asset {

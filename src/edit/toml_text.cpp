@@ -56,10 +56,30 @@ void prepend_line(std::string& toml, const std::string& line) {
     toml.insert(toml.size() - without_byte_order_mark(toml).size(), line + line_ending(toml));
 }
 
-void append_lines(std::string& toml, std::initializer_list<std::string> lines) {
+void append_lines(std::string& toml, const std::vector<std::string>& lines) {
     const char* ending = line_ending(toml);
     if (!toml.empty() && !toml.ends_with('\n')) toml += ending;
     for (const std::string& line : lines) toml += line + ending;
+}
+
+bool add_table(std::string& toml, const std::string& key, const std::vector<std::string>& assignments) {
+    const TomlNode document = parse_toml(toml, "");
+    const TomlNode* list = find_key(document, key);
+    std::string text = toml;
+    const std::string_view line = list ? split(text, '\n').at(list->place.line - 1) : "";
+    if (const auto bracket = line.find('[', line.find('=')); bracket != line.npos) {
+        text.insert(line.data() - text.data() + bracket + 1, '{' + join(assignments, ", ") + "}, ");
+    } else {
+        append_lines(text, {"", "[[" + key + "]]"});
+        append_lines(text, assignments);
+    }
+    try {
+        parse_toml(text, "");
+    } catch (const Error&) {
+        return false;
+    }
+    toml = std::move(text);
+    return true;
 }
 
 } // namespace smelt::edit

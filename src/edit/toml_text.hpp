@@ -3,6 +3,7 @@
 // Edits TOML as text, so that comments and layout stay as people wrote them.
 
 #include <string>
+#include <vector>
 
 namespace smelt::edit {
 
@@ -16,6 +17,10 @@ void replace_string(std::string& toml, int line, const std::string& value, const
 void prepend_line(std::string& toml, const std::string& line);
 
 /// Adds lines at the end, likewise.
-void append_lines(std::string& toml, std::initializer_list<std::string> lines);
+void append_lines(std::string& toml, const std::vector<std::string>& lines);
+
+/// Adds a table to the list that a top-level key holds, or starts one. Returns false, and changes nothing, if the key
+/// is written in a way that can't be added to.
+bool add_table(std::string& toml, const std::string& key, const std::vector<std::string>& assignments);
 
 } // namespace smelt::edit

@@ -33,6 +33,7 @@ struct InlineRun {
         for (auto& [pattern, child] : result.children) {
             child.settings = complete_settings(compiler_for(compilers, child.type).options, child.settings);
             std::vector<Bytes> passed;
+            passed.reserve(child.inputs.size());
             for (const Digest& digest : child.inputs) passed.push_back(blobs.at(digest));
             run(child, std::move(passed), pattern.resolve(name), depth + 1);
         }

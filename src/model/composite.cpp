@@ -45,7 +45,8 @@ public:
         const auto names = names_below(scene, none);
         for (int i = 0; i < std::ssize(names); ++i) {
             scene.nodes[i].name = *names[i];
-            make_joint(i);
+            const bool is_coarser_level = scene.nodes[i].detail && scene.nodes[i].detail->level > 0;
+            if (!is_coarser_level) make_joint(i);
         }
     }
 
@@ -97,7 +98,7 @@ private:
 
         const std::string prefix = outer_prefix + one.prefix, top_name = prefix + one.node;
         const auto names = names_below(part, top);
-        Graft graft(scene_, part);
+        Graft graft(scene_, part, Graft::Sameness::Equal);
         std::vector<int> placed(part.nodes.size(), none);
         // The top node makes way for its target, unless a nested attachment could find it in no other way.
         const bool keeps_top = is_target(one.attachments, prefix, top_name) && !joints_.contains(top_name) &&

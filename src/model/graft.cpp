@@ -45,6 +45,9 @@ int Graft::add_mesh(int mesh) {
 
 int Graft::add_material(int material) {
     Material copy = part_.materials[material];
+    const auto namesake = std::ranges::find(whole_.materials, copy.name, &Material::name);
+    if (sameness_ == Sameness::Namesake && namesake != whole_.materials.end())
+        return static_cast<int>(namesake - whole_.materials.begin());
     for (auto& slot : copy.body.textures) {
         std::string& image = slot.second.texture.name;
         image = add_image(whole_, *std::ranges::find(part_.images, image, &Image::name));

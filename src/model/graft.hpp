@@ -10,7 +10,10 @@ public:
     /// Where a joint of the part went: the node of the whole that it follows, and its offset from that.
     using Anchor = std::function<std::pair<int, glm::dmat4>(int joint)>;
 
-    Graft(Scene& whole, const Scene& part) : whole_(whole), part_(part) {}
+    /// When a material of the part is one that the whole has already.
+    enum class Sameness { Equal, Namesake };
+
+    Graft(Scene& whole, const Scene& part, Sameness sameness) : whole_(whole), part_(part), sameness_(sameness) {}
 
     /// Returns the copy's position. Its skin waits for `bind_skins`.
     int add(int node, int parent, std::string name, const Transform& local);
@@ -23,6 +26,7 @@ private:
 
     Scene& whole_;
     const Scene& part_;
+    Sameness sameness_;
     std::map<int, int> meshes_;
     /// The copies that use each of the part's skins.
     std::map<int, std::vector<int>> skinned_;

@@ -20,6 +20,22 @@ void refuse_lod_groups(const Scene& scene) {
 
 } // namespace
 
+bool supply_missing_ranges(Scene& scene) {
+    constexpr float metres_per_level = 20;
+    std::map<int, int> coarsest_by_group;
+    for (const Node& node : scene.nodes) {
+        if (!node.detail || node.detail->level == 0 || node.detail->nearest > 0) continue;
+        coarsest_by_group[node.parent] = std::max(coarsest_by_group[node.parent], node.detail->level);
+    }
+    for (Node& node : scene.nodes) {
+        const auto group = coarsest_by_group.find(node.parent);
+        if (!node.detail || group == coarsest_by_group.end()) continue;
+        node.detail->nearest = metres_per_level * static_cast<float>(node.detail->level);
+        node.detail->farthest = node.detail->level < group->second ? node.detail->nearest + metres_per_level : 0;
+    }
+    return !coarsest_by_group.empty();
+}
+
 void mark_finest_level(Scene& scene, float range) {
     refuse_lod_groups(scene);
     for (Node& node : scene.nodes) {
@@ -34,7 +50,7 @@ void add_level(Scene& scene, const Scene& level, const Detail& detail) {
     const auto worlds = world_matrices(scene, rest_pose(scene)), level_worlds = world_matrices(level, rest_pose(level));
 
     const NodeJoints joints = choose_joints(scene);
-    Graft graft(scene, level);
+    Graft graft(scene, level, Graft::Sameness::Namesake);
     for (int i = 0; i < std::ssize(level.nodes); ++i) {
         if (level.nodes[i].mesh == none) continue;
         int match = i;

@@ -6,6 +6,10 @@
 
 namespace smelt::model {
 
+/// Gives distances to LOD groups that have none, as in old FBX files, so that their levels aren't all drawn at once.
+/// Returns whether there were any.
+bool supply_missing_ranges(Scene& scene);
+
 /// Makes every mesh of a valid scene the finest level.
 void mark_finest_level(Scene& scene, float range);
 

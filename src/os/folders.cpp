@@ -107,7 +107,8 @@ std::optional<std::string> find_program(const std::string& root, const std::stri
     if (name.find('/') != name.npos) return find_file(root, name);
     const std::string folders = environment_variable("PATH").value_or("/usr/bin:/bin");
     for (const auto folder : split(folders, ':')) {
-        const std::string path = join_path(folder.empty() ? "." : folder, name), full = join_path(root, path);
+        std::string path = join_path(folder.empty() ? "." : folder, name);
+        const std::string full = join_path(root, path);
         if (stamp_of(full) && access(full.c_str(), X_OK) == 0) return path;
     }
     return std::nullopt;

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "os/folders.hpp"
 #include "project/instructions.hpp"
+#include "project/level_files.hpp"
 
 #include <fmt/core.h>
 
@@ -48,17 +49,9 @@ bool serves_a_model(std::string_view name, std::span<const os::FolderEntry> neig
                                                {}, &os::FolderEntry::name);
 }
 
-/// 1 for "tank.lod01.fbx".
-std::optional<int> level_of(std::string_view file_name) {
-    const std::string mark = fold_case(extension_of(without_extension(file_name)));
-    const bool is_mark = mark.size() == 6 && mark.starts_with(".lod") && std::isdigit(mark[4]) && std::isdigit(mark[5]);
-    return is_mark ? std::optional(std::stoi(mark.substr(4))) : std::nullopt;
-}
-
 /// "tank", for "Tank.fbx" and for "tank.lod01.fbx".
 std::string model_stem(std::string_view file_name) {
-    const std::string_view stem = without_extension(file_name);
-    return fold_case(level_of(file_name) ? without_extension(stem) : stem);
+    return fold_case(without_level(file_name));
 }
 
 } // namespace

@@ -91,6 +91,22 @@ TEST_F(Import, ChecksFilesOutBeforeItOverwritesThem) {
     EXPECT_EQ(read("content/a b;.png"), read("exports/a b;.png"));
 }
 
+TEST_F(Import, SkipsAModelWhoseOwnFilesWouldBeAnothers) {
+    write("content/crate.mtl", "another's");
+    EXPECT_EQ(import({"exports/crate.obj", "--on-clash", "skip"}).at("/written"), "[]");
+}
+
+TEST_F(Import, RespectsWhatTheProjectHasAlready) {
+    write("content/shared/wood.png", read("exports/maps/wood.png"));
+    write_crate(*this, "content/crate.obj", "maps/wood.png");
+    write("content/crate.asset", "type = 'model'");
+    ASSERT_EQ(import({"exports/crate.obj"}).at("/written"),
+              R"(["content/crate.asset","content/crate/Wood.material.asset","content/shared/wood.png.asset"])");
+    EXPECT_EQ(build({"--werror"}).status, 0);
+    write("exports/crate.glb", hero());
+    EXPECT_THAT(import({"exports/crate.glb"}).err, HasSubstr("it would make the same products as 'content/crate.obj'"));
+}
+
 TEST_F(Import, WritesAllOrNothing) {
     write("content/crate.mtl", "old");
     write("content/maps", "a file where a folder is needed");

@@ -148,6 +148,10 @@ TEST_F(Models, ConvertToAGlbThatHoldsItsTextures) {
     EXPECT_EQ(smelt({"dump", "--json", "out/box.glb"}).at("/triangles"), "2");
     ASSERT_EQ(smelt({"convert", "out/box.glb", "-o", "out/b.mesh"}).status, 0);
     EXPECT_THAT(list("out"), ElementsAre("b.mesh", "b/Wood.material", "b/wood.dds", "box.glb"));
+
+    remove("in/wood.dds");
+    EXPECT_THAT(smelt({"convert", "in/crate.obj", "-o", "out/box.glb"}).err, HasSubstr("is missing"));
+    EXPECT_EQ(smelt({"dump", "--json", "out/box.glb"}).at("/images"), "[]");
 }
 
 TEST_F(Models, OfTheCorpusAllBuildAndTheChestAgreesWithItself) {

@@ -51,6 +51,45 @@ TEST_F(Move, RedirectsAModelToARenamedTexture) {
     EXPECT_EQ(read("content/crate.obj.asset"), "\n[[texture]]\nname = \"wood.png\"\nfile = \"maps/ash.png\"\n");
 }
 
+TEST_F(Move, KeepsAModelOnItsOwnTextureAndMaterial) {
+    write_crate(*this, "content/a/crate.obj", "wood.png");
+    write("content/a/crate.obj.asset", "texture_prefix = 'low_'\ntexture = []");
+    write("content/a/low_wood.png", noise_png(2));
+    write("content/b/low_wood.png", noise_png(3));
+    write("content/a/hero.glb", hero());
+    write("content/a/Skin.material", "");
+    move("a/crate.obj", "b/");
+    move("a/hero.glb", "b/");
+    EXPECT_EQ(in("b/crate/Wood.material", "/textures/base_color/file"), "a/low_wood.dds");
+    EXPECT_EQ(in("b/hero.mesh", "/materials/0/product"), "a/Skin.material");
+}
+
+TEST_F(Move, KeepsLevelsOfDetailWithTheirAssetFile) {
+    for (const std::string level : {"0", "1"}) write_crate(*this, "content/tree.lod0" + level + ".obj", "wood.png");
+    write("content/tree.asset", "type = 'model'\nlod = [{range = 5}, {}]");
+    build();
+    ASSERT_EQ(smelt({"mv", "tree.asset", "plants/oak.asset"}).status, 0);
+    EXPECT_THAT(list("content/plants"), ElementsAre("crate.mtl", "oak.asset", "oak.lod00.obj", "oak.lod01.obj"));
+    EXPECT_EQ(build({"--werror"}).status, 0);
+}
+
+TEST_F(Move, MendsPathsThatStartAtAnAssetsSource) {
+    configure("[[rule]]\nmatch = 'hats/*.glb'\nskeleton = '../arm.glb'");
+    for (const std::string name : {"body", "arm", "hats/cap"}) write("content/" + name + ".glb", hero());
+    write("content/robot.asset",
+          "source = 'body.glb'\nattach = [{to = 'hand', node = 'hips', file = 'arm.glb', prefix = 'A'}]");
+    build();
+    smelt({"mv", "body.glb", "parts/"});
+    smelt({"mv", "arm.glb", "limb.glb"});
+    EXPECT_THAT(read("content/robot.asset"), HasSubstr("file = \"../limb.glb\""));
+    EXPECT_EQ(build({"--werror"}).status, 0);
+}
+
+TEST_F(Move, WarnsOfModelsThatItKnowsNothingAbout) {
+    write_crate(*this, "content/crate.obj", "wood.png");
+    EXPECT_THAT(smelt({"mv", "wood.png", "oak.png"}).err, HasSubstr("the references inside 1 source weren't checked"));
+}
+
 TEST_F(Move, TakesWholeFoldersAndMendsWhatLeadsOutOfThem) {
     write("content/walls/a.material", "textures = {albedo = '../wood.png', ao = 'ao_mask.png'}");
     write("content/walls/ao_mask.png", noise_png(2));

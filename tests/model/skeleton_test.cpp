@@ -126,6 +126,16 @@ TEST(Composite, KeepsTheNodeThatANestedAttachmentNeeds) {
               "layer01:layer02:layer03:bone_child(layer01:layer02:layer03:tip layer01:layer02:layer03:layer04:tip))))");
 }
 
+TEST(Levels, WithNoDistancesGetSome) {
+    Scene scene = tree("group(fine coarse)");
+    scene.nodes[1].detail = Detail{0};
+    scene.nodes[2].detail = Detail{1};
+    EXPECT_TRUE(supply_missing_ranges(scene));
+    EXPECT_EQ(scene.nodes[1].detail, (Detail{0, 0, 20}));
+    EXPECT_EQ(scene.nodes[2].detail, (Detail{1, 20, 0}));
+    EXPECT_FALSE(supply_missing_ranges(scene));
+}
+
 TEST(Levels, FollowTheFinestLevelsNodesAndJoints) {
     Scene fine = tree("hips(hand) body"), coarse = tree("hips(hand(glove)) body");
     add_triangle(fine, "body", "hand");
