@@ -23,8 +23,9 @@ const engine::Compiler& compiler_for_output(const project::Config& config, const
         if (option && std::ranges::count(option->choices, container) > 0) return compiler;
         if (option) containers.insert(containers.end(), option->choices.begin(), option->choices.end());
     }
-    if (container.empty()) throw Error("the output needs an extension", "choose from " + join(containers, ", "));
-    throw unknown_name("output extension", container, containers);
+    throw Error(container.empty() ? "the output needs an extension"
+                                  : fmt::format("unknown output extension '{}'", container),
+                "choose from " + join(containers, ", "));
 }
 
 engine::Action choose_action(const project::Config& config, const Arguments& arguments, const std::string& platform) {

@@ -3,6 +3,7 @@
 #include "cli/json.hpp"
 #include "cli/open_project.hpp"
 #include "cli/types.hpp"
+#include "model/read/read.hpp"
 #include "os/folders.hpp"
 
 #include <fmt/core.h>
@@ -34,6 +35,30 @@ Lines spell_out(const std::map<std::string, T>& named, const engine::Compiler& c
     return rows;
 }
 
+struct Importer {
+    std::vector<std::string> extensions;
+    std::vector<std::string> kinds;
+};
+
+/// Those that read files for a type.
+std::vector<Importer> importers_of(const engine::Compiler& compiler, const project::Config& config) {
+    std::vector<Importer> found;
+    for (const model::Importer& importer : model::importers()) {
+        if (compiler.type == "model") found.push_back({importer.extensions, importer.asset_kinds});
+    }
+    for (const project::PluginType& added : config.plugin_types) {
+        if (added.imports_for == compiler.type) found.push_back({added.extensions, added.asset_kinds});
+    }
+    return found;
+}
+
+Lines spell_out(std::span<const Importer> importers) {
+    Lines rows;
+    for (const Importer& importer : importers)
+        rows.push_back({join(importer.extensions, " "), join(importer.kinds, ", ")});
+    return rows;
+}
+
 Json to_json(const engine::Compiler& compiler, const project::Config& config) {
     Json json{
         {"type", compiler.type}, {"summary", compiler.summary}, {"options", Json::array()}, {"presets", Json::array()}};
@@ -48,6 +73,9 @@ Json to_json(const engine::Compiler& compiler, const project::Config& config) {
         json["options"].push_back(std::move(row));
     }
     for (const auto& row : spell_out(config.presets, compiler)) json["presets"].push_back(row.front());
+    for (const auto& [extensions, kinds] : importers_of(compiler, config)) {
+        json["importers"].push_back({{"extensions", extensions}, {"types", kinds}});
+    }
     return json;
 }
 
@@ -57,7 +85,8 @@ void print_text(const engine::Compiler& compiler, const project::Config& config)
         fmt::print("\n  {} = {}\n      {}\n      Takes {}\n", option.name, to_string(option.fallback), option.help,
                    option.allowed());
     }
-    for (auto [title, rows] : {std::pair("Presets", spell_out(config.presets, compiler)),
+    for (auto [title, rows] : {std::pair("Importers", spell_out(importers_of(compiler, config))),
+                               std::pair("Presets", spell_out(config.presets, compiler)),
                                std::pair("Platforms", spell_out(config.platforms, compiler))}) {
         if (!rows.empty()) fmt::print("\n  {}\n", title);
         for (auto& row : rows) row.back() = row.back().empty() ? "the defaults" : row.back();
@@ -87,6 +116,7 @@ void print_markdown(const engine::Compiler& compiler, const project::Config& con
         options.push_back({code(option.name), code(to_string(option.fallback)), option.allowed(), option.help});
     }
     print_markdown_table({"Setting", "Default", "Values", "Meaning"}, options);
+    print_markdown_table({"Importer for", "Makes"}, spell_out(importers_of(compiler, config)));
     for (auto [title, rows] : {std::pair("Preset", spell_out(config.presets, compiler)),
                                std::pair("Platform", spell_out(config.platforms, compiler))}) {
         for (auto& row : rows) row = {code(row.front()), row.back().empty() ? "The defaults" : code(row.back())};

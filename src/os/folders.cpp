@@ -55,6 +55,7 @@ void collect_spellings(const std::string& root, const std::string& found, std::s
 
 std::optional<std::string> find_spelling(const std::string& root, const std::string& path, PathTest test) {
     if (test(join_path(root, path))) return path;
+    if (path.empty()) return std::nullopt; // Its one empty part would be taken for the start of an absolute path.
     std::vector<std::string> spellings;
     collect_spellings(root, "", split(path, '/'), test, spellings);
     if (spellings.size() > 1) {

@@ -48,7 +48,10 @@ TEST_F(Roots, ThatNameNothingStopTheBuildBeforeItRemovesAnything) {
     configure("\nroots = ['level/wal.material']");
     const Result result = build();
     EXPECT_EQ(result.status, 2);
-    EXPECT_THAT(result.err, HasSubstr("smelt.toml:2: error: the root 'level/wal.material' is no asset; did you mean 'level/wall.material'?"));
+    EXPECT_THAT(
+        result.err,
+        HasSubstr(
+            "smelt.toml:2: error: the root 'level/wal.material' is no asset; did you mean 'level/wall.material'?"));
     EXPECT_EQ(products().size(), 2);
 }
 

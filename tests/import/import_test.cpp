@@ -116,6 +116,12 @@ TEST_F(Import, WritesAllOrNothing) {
     EXPECT_FALSE(std::filesystem::exists(*this / "content/crate"));
 }
 
+TEST_F(Import, MakesTheSourceFolderIfItIsMissing) {
+    remove("content");
+    ASSERT_EQ(import({"exports/maps/wood.png"}).status, 0);
+    EXPECT_THAT(list("content"), ElementsAre("wood.png", "wood.png.asset"));
+}
+
 TEST_F(Import, RefusesWhatItCantRead) {
     write("exports/cut.glb", read("exports/hero.glb").substr(0, 100));
     write("exports/notes.xyz", "");

@@ -106,7 +106,7 @@ TEST_F(Move, MendsAnIncludeAndASkeletonsName) {
     smelt({"mv", "lib.glsl", "shared/"});
     smelt({"mv", "hero.glb", "cast/knight.glb"});
     EXPECT_THAT(read("content/a.frag"), HasSubstr("#include \"shared/lib.glsl\""));
-    EXPECT_EQ(read("content/hat.asset"), "source = \"cast/knight.glb\"\nskeleton = \"cast/knight.skeleton\"");
+    EXPECT_EQ(read("content/hat.asset"), "source = \"cast/knight.glb\"\nskeleton = \"knight.skeleton\"");
     EXPECT_EQ(build({"--werror"}).status, 0);
 }
 

@@ -124,6 +124,7 @@ TEST_F(Example, MistakesInTranslationsAreNamedWithTheirLine) {
 
 TEST_F(Example, ItsMeshFormatImportsThroughBothPhases) {
     write("exports/room.boxes", "\xef\xbb\xbf# A floor and a post\r\nfloor 0 0 0 4 0.5 4\r\npost 1 0.5 1 1 2 1");
+    EXPECT_THAT(smelt({"options", "model"}).out, testing::ContainsRegex("\\.boxes +mesh\n"));
     const Result listed = smelt({"import", "--json", "--dry-run", "exports/room.boxes"});
     EXPECT_THAT(listed.each("type"), ElementsAre("mesh"));
     EXPECT_FALSE(has("content/room.boxes"));

@@ -16,7 +16,8 @@ struct Loading : PluginProject {
     }
 
     void expect_refusal(const std::string& file, const std::string& cause, const std::string& fault = {}) const {
-        remove(".smelt"); // One library plays every fault, so its description mustn't be kept.
+        // One library plays every fault, so its description mustn't be kept.
+        if (has(".smelt")) remove(".smelt");
         const Result result = build({}, {.environment = {{"FAULT", fault}}});
         ASSERT_EQ(result.status, 2) << fault;
         EXPECT_THAT(result.at("/error/message"), testing::AllOf(HasSubstr(file), HasSubstr(cause))) << fault;

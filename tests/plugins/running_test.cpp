@@ -40,7 +40,7 @@ TEST_F(Probe, SettingsAreCheckedAgainstThePluginsTable) {
     for (const auto& [line, message] : std::map<std::string, std::string>{{"count = 9", "from 1 to 8"},
                                                                           {"gain = -1", "a number from 0"},
                                                                           {"codec = 'zstf'", "did you mean 'zstd'"},
-                                                                          {"lodu = true", "did you mean 'loud'"}}) {
+                                                                          {"louud = true", "did you mean 'loud'"}}) {
         write("content/a.probe.asset", line);
         const Result result = build();
         EXPECT_EQ(result.status, 2);

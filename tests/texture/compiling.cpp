@@ -58,7 +58,8 @@ Product compile(const Bytes& source, std::string_view settings, const Neighbours
     const auto supply = [&](const engine::Request& request) {
         return neighbours.contains(request.name) ? std::optional(neighbours.at(request.name)) : std::nullopt;
     };
-    auto outcome = engine::Context::run(compiler().compile, {"texture", settings_from(settings)}, {source}, supply, {batch});
+    auto outcome =
+        engine::Context::run(compiler().compile, {"texture", settings_from(settings)}, {source}, supply, {batch});
     return {std::move(outcome.blobs.begin()->second), std::move(outcome.result)};
 }
 
