@@ -29,7 +29,9 @@ const engine::Compiler& compiler_for_output(const project::Config& config, const
 }
 
 engine::Action choose_action(const project::Config& config, const Arguments& arguments, const std::string& platform) {
-    const std::string container = fold_case(trim(extension_of(arguments.output), "."));
+    const std::string extension = fold_case(trim(extension_of(arguments.output), "."));
+    const bool is_skeleton = extension == "skeleton";
+    const std::string container = is_skeleton ? "mesh" : extension;
     project::Instructions given{.compiler = &compiler_for_output(config, container)};
     if (!arguments.preset.empty()) given.preset = config.preset_name(arguments.preset);
 
@@ -37,6 +39,7 @@ engine::Action choose_action(const project::Config& config, const Arguments& arg
     const auto overrides = project::read_overrides(config, arguments.assignments);
     Settings settings = project::resolve(config, choice, platform, overrides).settings;
     settings.values["container"] = container;
+    if (is_skeleton) settings.values["parts"] = std::vector{extension};
     return {given.compiler->type, std::move(settings)};
 }
 

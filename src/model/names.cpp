@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace smelt::model {
 namespace {
@@ -83,16 +84,21 @@ void UniqueNames::make_unique(const std::vector<std::string*>& names) {
 }
 
 std::string add_image(Scene& scene, Image image) {
-    UniqueNames names(UniqueNames::Use::File, "image");
     for (const Image& earlier : scene.images) {
         if (earlier.paths == image.paths && earlier.embedded == image.embedded) return earlier.name;
-        names.take(earlier.name);
     }
     if (image.name.empty() && !image.paths.empty()) image.name = file_name_of(normal_path(image.paths.front()));
     if (matches(R"(.+\.(png|jpe?g|tga|tiff?|bmp|psd|webp|dds|ktx2|exr|hdr))", image.name)) {
         image.name.resize(without_extension(image.name).size());
     }
-    image.name = names.take(image.name);
+    const std::string base = UniqueNames(UniqueNames::Use::File, "image").take(image.name);
+    std::set<std::string> taken;
+    for (const Image& earlier : scene.images) {
+        if (std::string key = fold_case(earlier.name); key.starts_with(fold_case(base))) taken.insert(std::move(key));
+    }
+    image.name = base;
+    for (int number = 2; taken.contains(fold_case(image.name)); ++number)
+        image.name = fmt::format("{}_{}", base, number);
     return scene.images.emplace_back(std::move(image)).name;
 }
 

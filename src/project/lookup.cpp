@@ -51,7 +51,12 @@ std::string Lookup::part_settings(const engine::Asset& from, std::size_t platfor
         // A rule that names no type speaks of all that is in the file.
         const auto whole = index_.find_exactly(from.name);
         const Choice choice{.rule = whole ? inventory_.choice_for(*whole).rule : nullptr, .asset_file = &given};
-        settings = resolve(config_, choice, options_.platforms[platform], options_.overrides).settings;
+        try {
+            settings = resolve(config_, choice, options_.platforms[platform], options_.overrides).settings;
+        } catch (const Error& error) {
+            const auto& [path, line] = error.diagnostic().place;
+            throw Error(Place{path.empty() ? "" : "//" + path, line}, error.what());
+        }
     }
     return std::string(as_text(serialize(settings)));
 }

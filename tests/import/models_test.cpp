@@ -56,6 +56,9 @@ TEST_F(Models, TakeAPartsSettingsFromItsAssetFileAndFromAnUntypedRule) {
     EXPECT_EQ(in("hero/paint.dds", "/format"), "bc1");
     EXPECT_EQ(in("hero/paint.dds", "/width"), "4");
     EXPECT_FALSE(has("game/pc/hero/bumps.dds"));
+
+    write("content/hero/paint.texture.asset", "part_of = '../hero.glb'\nscale = 2");
+    EXPECT_THAT(build().err, HasSubstr("\ncontent/hero/paint.texture.asset:2: error: unknown key 'scale'"));
 }
 
 TEST_F(Models, LookForATextureBesideThemAndThenByName) {
@@ -152,6 +155,12 @@ TEST_F(Models, ConvertToAGlbThatHoldsItsTextures) {
     remove("in/wood.dds");
     EXPECT_THAT(smelt({"convert", "in/crate.obj", "-o", "out/box.glb"}).err, HasSubstr("is missing"));
     EXPECT_EQ(smelt({"dump", "--json", "out/box.glb"}).at("/images"), "[]");
+}
+
+TEST_F(Models, ConvertToASkeletonAlone) {
+    write("hero.glb", hero());
+    ASSERT_EQ(smelt({"convert", "hero.glb", "-o", "out/bones.skeleton"}).status, 0);
+    EXPECT_THAT(list("out"), ElementsAre("bones.skeleton"));
 }
 
 TEST_F(Models, OfTheCorpusAllBuildAndTheChestAgreesWithItself) {

@@ -91,6 +91,7 @@ TEST(Names, BecomeUniqueAndFitToBeFiles) {
     for (const char* name : {"../a:b", "", "Wood", "wood", "nul", "caf\xe9"}) scene.materials.push_back({name});
     tidy_names(scene);
     std::vector<std::string> names;
+    names.reserve(scene.nodes.size() + scene.materials.size());
     for (const Node& node : scene.nodes) names.push_back(node.name);
     for (const Material& material : scene.materials) names.push_back(material.name);
     EXPECT_THAT(names,
