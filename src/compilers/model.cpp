@@ -98,6 +98,7 @@ void derive_geometry(engine::Context& context, Scene scene, const model::NodeJoi
 }
 
 void compile_model(engine::Context& context) {
+    check_model_settings(context.settings());
     LoadedModel loaded = load_model(context);
     Scene& scene = loaded.scene;
     if (context.settings().text("container") == "glb") {
@@ -119,6 +120,13 @@ void compile_geometry(engine::Context& context) {
     blobs.push_back(build_mesh(std::move(scene), std::move(joints), context.settings()));
     blobs.push_back(context.inputs()[1]);
     context.derive(links_type, deserialize<Settings>(context.inputs()[2]), std::move(blobs), NamePattern::own_name());
+}
+
+/// What else a model gives depends on what it holds.
+std::vector<NamePattern> declare_products(const Settings& settings) {
+    check_model_settings(settings);
+    if (settings.text("container") != "glb") return {};
+    return {NamePattern::after_stem(".glb")};
 }
 
 /// Scenes take about this many times their file's size, and compressed FBX more.
@@ -146,6 +154,7 @@ std::vector<engine::Compiler> model_compilers() {
              .version = version,
              .options = model_options(),
              .compile = compile_model,
+             .declare_products = declare_products,
              .estimate = estimate},
             {.type = geometry_type,
              .version = version,

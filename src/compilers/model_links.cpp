@@ -42,7 +42,6 @@ bool is_made_here(engine::Context& context, const std::string& material) {
 /// An export that renames a material or an image would otherwise drop its replacement without a word.
 void warn_of_unused_entries(engine::Context& context, const char* key, std::span<const std::string> names) {
     for (const Settings& entry : context.settings().tables(key)) {
-        if (entry.text("file").empty()) throw Error(fmt::format("each `{}` needs a `name` and a `file`", key));
         if (!replacement_for({&entry, 1}, names).empty()) continue;
         const std::string guess = did_you_mean(entry.text("name"), names);
         context.warn(fmt::format("the model has no {} '{}' to replace{}{}", key, entry.text("name"),

@@ -68,9 +68,6 @@ Scene read_levels(engine::Context& context, std::span<const Settings> entries) {
     float nearest = 0;
     for (std::size_t level = 0; level < entries.size(); ++level) {
         const auto range = static_cast<float>(entries[level].number("range"));
-        if (range <= nearest && (range > 0 || level + 1 < entries.size())) {
-            throw Error(fmt::format("lod {} needs a `range` above {}", level, nearest), "only the last may have none");
-        }
         if (level == 0) {
             mark_finest_level(scene, range);
         } else {
@@ -94,7 +91,6 @@ std::vector<model::Attachment> read_attachments(engine::Context& context, std::s
     std::vector<model::Attachment> attachments;
     for (const Settings& entry : entries) {
         const std::string &file = entry.text("file"), &to = entry.text("to"), &node = entry.text("node");
-        if (file.empty() || to.empty()) throw Error("each `attach` needs a `file` and a `to`");
         if (!parts.contains(file)) parts[file] = read_other(context, file, "paths start at the source's folder");
         attachments.push_back({file, &parts[file], to, node.empty() ? to : node, entry.text("prefix"),
                                read_attachments(context, entry.tables("attach"), parts)});

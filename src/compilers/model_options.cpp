@@ -2,10 +2,36 @@
 
 #include "base/text.hpp"
 #include "model/mesh/mesh.hpp"
+#include "model/mesh/options.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
 namespace smelt::compilers {
+namespace {
+
+void check_entries(std::span<const Settings> entries, const char* option, const char* first, const char* second) {
+    for (const Settings& entry : entries) {
+        if (entry.text(first).empty() || entry.text(second).empty()) {
+            throw Error(fmt::format("each `{}` needs a `{}` and a `{}`", option, first, second));
+        }
+        if (entry.values.contains(option)) check_entries(entry.tables(option), option, first, second);
+    }
+}
+
+void check_ranges(std::span<const Settings> levels) {
+    double nearest = 0;
+    for (std::size_t level = 0; level < levels.size(); ++level) {
+        const double range = levels[level].number("range");
+        if (range <= nearest && (range > 0 || level + 1 < levels.size())) {
+            throw Error(fmt::format("lod {} needs a `range` above {}", level, nearest), "only the last may have none");
+        }
+        nearest = range;
+    }
+}
+
+} // namespace
 
 std::vector<Option> model_options() {
     using Tables = std::vector<Settings>;
@@ -51,6 +77,15 @@ bool wants_part(const Settings& settings, std::string_view kind) {
         wanted |= fold_case(part) == kind;
     }
     return wanted;
+}
+
+void check_model_settings(const Settings& settings) {
+    wants_part(settings, "mesh");
+    check_ranges(settings.tables("lod"));
+    check_entries(settings.tables("attach"), "attach", "file", "to");
+    check_entries(settings.tables("material"), "material", "name", "file");
+    check_entries(settings.tables("texture"), "texture", "name", "file");
+    [[maybe_unused]] const model::MeshOptions checked(settings);
 }
 
 Settings settings_for(std::span<const Option> options, const Settings& all) {

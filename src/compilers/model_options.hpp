@@ -14,6 +14,9 @@ std::vector<Option> model_options();
 /// Whether `parts` lets that kind be made. Throws Error if it names one that there isn't.
 bool wants_part(const Settings& settings, std::string_view kind);
 
+/// Throws Error for settings that are wrong whatever the model.
+void check_model_settings(const Settings& settings);
+
 /// The settings that are among `options`.
 Settings settings_for(std::span<const Option> options, const Settings& all);
 

@@ -262,7 +262,13 @@ engine::Recipes FolderScanner::recipes_for(const Choice& choice) {
     std::vector<engine::Recipe> recipes;
     recipes.reserve(options_.platforms.size());
     for (const std::string& platform : options_.platforms) {
-        recipes.emplace_back(*choice.compiler(), resolve(config_, choice, platform, options_.overrides).settings);
+        try {
+            recipes.emplace_back(*choice.compiler(), resolve(config_, choice, platform, options_.overrides).settings);
+        } catch (const Error& error) {
+            // A compiler that is asked for its products may find that its settings don't go together.
+            const Instructions* giver = choice.asset_file ? choice.asset_file : choice.rule;
+            throw error.at(giver ? giver->place : Place());
+        }
     }
     auto shared = std::make_shared<const std::vector<engine::Recipe>>(std::move(recipes));
     lock.lock();

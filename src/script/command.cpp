@@ -56,7 +56,17 @@ std::optional<NamePattern> as_pattern(std::string text) {
     return NamePattern{base, expand(text, {})};
 }
 
+const std::vector<std::string>& checked_words(const Settings& settings) {
+    const std::vector<std::string>& words = settings.texts("run");
+    if (words.empty() || (words.size() == 1 && words.front().find(" $") != std::string::npos)) {
+        throw Error(words.empty() ? "a command needs `run`" : "`run` is a list, since no shell splits it",
+                    R"x(write run = ["tool", "$(Input[0])", "$(Output)"])x");
+    }
+    return words;
+}
+
 std::vector<NamePattern> declare_products(const Settings& settings) {
+    checked_words(settings);
     std::vector<NamePattern> patterns;
     for (const std::string& text : product_texts(settings)) {
         // A name that leads outside is left for the run to refuse.
@@ -84,11 +94,7 @@ ToolInput find_input(engine::Context& context, const std::string& name, std::str
 
 void compile(engine::Context& context) {
     const Settings& settings = context.settings();
-    const std::vector<std::string>& words = settings.texts("run");
-    if (words.empty() || (words.size() == 1 && words.front().find(" $") != std::string::npos)) {
-        throw Error(words.empty() ? "a command needs `run`" : "`run` is a list, since no shell splits it",
-                    R"x(write run = ["tool", "$(Input[0])", "$(Output)"])x");
-    }
+    const std::vector<std::string>& words = checked_words(settings);
     ToolRun run{.program = words.front(),
                 .arguments = {words.begin() + 1, words.end()},
                 .depfile = settings.text("depfile"),

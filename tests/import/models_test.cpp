@@ -134,6 +134,20 @@ TEST_F(Models, JoinUnderOneSkeletonThatAPartCanBindTo) {
                 HasSubstr("lacks 2 joints of this model: 'X:hips', 'X:hand'"));
 }
 
+TEST_F(Models, PointAtTheRuleWhoseSettingsDontGoTogether) {
+    write("content/hero.glb", hero());
+    for (const auto& [setting, message] : std::map<std::string, std::string>{
+             {"lod = [{range = 9}, {range = 5}]", "lod 1 needs a `range` above 9"},
+             {"attach = [{to = 'a', file = 'b', attach = [{to = 'c'}]}]", "each `attach` needs a `file` and a `to`"},
+             {"parts = ['msh']", "unknown part 'msh'; did you mean 'mesh'?"},
+             {"lod_ratios = [0.1, 0.5]", "lod_ratios must descend"}}) {
+        configure("\n[[rule]]\nmatch = '*'\n" + setting);
+        const Result result = build();
+        EXPECT_EQ(result.status, 2);
+        EXPECT_THAT(result.err, HasSubstr("smelt.toml:2: error: " + message));
+    }
+}
+
 TEST_F(Models, ScaleAndKeepEveryNodeAnimatedOnRequest) {
     write("content/wood.png", noise_png(1));
     write_crate(*this, "content/crate.obj", "wood.png");

@@ -173,7 +173,9 @@ TEST_F(Command, AToolsMessagesAreShownAsIndentedLines) {
 
 TEST_F(Command, MistakesInTheRuleAreExplained) {
     rule("");
-    EXPECT_THAT(failure(), HasSubstr("needs `run`"));
+    EXPECT_THAT(build().err, HasSubstr("smelt.toml:1: error: a command needs `run`"));
+    rule("run = 'cp $(Input) $(Output)'");
+    EXPECT_THAT(build().err, HasSubstr("smelt.toml:1: error: `run` is a list"));
     rule("run = ['true']\ninputs = ['absent']");
     EXPECT_THAT(failure(), HasSubstr("can't find the input 'absent'"));
     rule("run = ['touch', '$(Output)']\ndepfile = 'x.d'");
