@@ -171,6 +171,32 @@ TEST_F(Models, ConvertToAGlbThatHoldsItsTextures) {
     EXPECT_EQ(smelt({"dump", "--json", "out/box.glb"}).at("/images"), "[]");
 }
 
+TEST_F(Models, GetGeneratedLevelsInAGlbTooAndDespiteACollisionInstance) {
+    constexpr std::uint32_t side = 12;
+    model::Subset hill;
+    for (std::uint32_t i = 0; i < side * side; ++i) {
+        const std::uint32_t column = i % side, row = i / side;
+        const auto x = static_cast<float>(column), z = static_cast<float>(row);
+        hill.positions.push_back({x, x * z / 50, z});
+        if (column > 0 && row > 0)
+            hill.indices.insert(hill.indices.end(), {i, i - side, i - 1, i - 1, i - side, i - side - 1});
+    }
+    hill.morphs = {{{0}, {{0, 1, 0}}}};
+    const model::Track swell{.node = 0, .path = model::Track::Path::Weights, .times = {0, 1}, .values = {0, 1}};
+    write("content/hill.glb", model::Scene{.nodes = {{.name = "hill", .mesh = 0}, {.name = "UCX_hill", .mesh = 0}},
+                                           .meshes = {{"hill", {hill}, {{"swell"}}}},
+                                           .clips = {{.name = "grow", .duration = 1, .tracks = {swell}}}});
+    write("content/hill.glb.asset", "lod_ratios = [0.5]\nlod_ranges = [30]\ncollision = ['UCX_*']");
+    ASSERT_EQ(build().status, 0);
+    EXPECT_LE(std::stoi(in("hill.mesh", "/nodes/0/lods/1/triangles")), 121);
+    EXPECT_EQ(in("hill.mesh", "/nodes/1/lods/0/triangles"), "242");
+
+    ASSERT_EQ(build({"--set", "container=glb"}).status, 0);
+    EXPECT_EQ(in("hill.glb", "/triangles"), "484");
+    EXPECT_THAT(in("hill.glb", "/nodes"), HasSubstr(R"("lod":1,"mesh":"hill_lod1")"));
+    EXPECT_EQ(in("hill.glb", "/clips/0/tracks"), "2");
+}
+
 TEST_F(Models, ConvertToASkeletonAlone) {
     write("hero.glb", hero());
     ASSERT_EQ(smelt({"convert", "hero.glb", "-o", "out/bones.skeleton"}).status, 0);

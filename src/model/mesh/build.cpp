@@ -171,7 +171,62 @@ SmeltRange add_nodes(flat::Writer& file, SharedArrays& shared, const Plan& plan,
     return file.add(stored);
 }
 
+/// By mesh: the mesh of each of its levels, which are added to the scene.
+std::vector<std::vector<int>> add_level_meshes(Plan& plan) {
+    std::vector<std::vector<int>> all(plan.levels.size());
+    for (int finest = 0; finest < std::ssize(all); ++finest) {
+        all[finest] = {finest};
+        for (Level& level : plan.levels[finest]) {
+            all[finest].push_back(level.indices.empty() ? all[finest].back()
+                                                        : static_cast<int>(plan.scene.meshes.size()));
+            if (level.indices.empty()) continue;
+            Mesh mesh = plan.scene.meshes[finest];
+            mesh.name += "_lod" + std::to_string(all[finest].size() - 1);
+            for (std::size_t i = 0; i < mesh.subsets.size(); ++i) {
+                mesh.subsets[i].indices = std::move(level.indices[i]);
+                order_vertices(mesh.subsets[i]);
+            }
+            std::erase_if(mesh.subsets, [](const Subset& subset) { return subset.indices.empty(); });
+            plan.scene.meshes.push_back(std::move(mesh));
+        }
+    }
+    return all;
+}
+
+/// Turns a node into a LOD group, with a child for each level, which takes over its morph tracks too.
+void split_into_levels(Scene& scene, int group, std::span<const int> meshes, std::span<const SmeltLod> lods) {
+    const int first = static_cast<int>(scene.nodes.size()), skin = scene.nodes[group].skin;
+    scene.nodes[group].mesh = scene.nodes[group].skin = none;
+    for (const SmeltLod& lod : lods) {
+        const Detail detail{static_cast<int>(lod.level), lod.nearest, lod.farthest == FLT_MAX ? 0 : lod.farthest};
+        std::string name = scene.nodes[group].name + "_lod" + std::to_string(lod.level);
+        scene.nodes.push_back(
+            {.name = std::move(name), .parent = group, .mesh = meshes[lod.level], .skin = skin, .detail = detail});
+    }
+    for (Clip& clip : scene.clips) {
+        for (std::size_t i = clip.tracks.size(); i-- > 0;) {
+            if (clip.tracks[i].node != group || clip.tracks[i].path != Track::Path::Weights) continue;
+            clip.tracks[i].node = first;
+            for (int level = 1; level < std::ssize(lods); ++level)
+                clip.tracks.emplace_back(Track(clip.tracks[i])).node += level;
+        }
+    }
+}
+
 } // namespace
+
+void prepare_meshes(Scene& scene, const Settings& settings) {
+    NodeJoints joints = settings.flag("merge_static") ? choose_joints(scene) : NodeJoints();
+    Plan plan(std::move(scene), std::move(joints), settings);
+    const auto level_meshes = add_level_meshes(plan);
+    for (int node = 0; node < std::ssize(plan.authored); ++node) {
+        const int mesh = plan.scene.nodes[node].mesh;
+        if (mesh == none || plan.authored[node] || plan.levels[mesh].empty()) continue;
+        const auto lods = plan.lods_of(node, std::vector<SmeltRange>(level_meshes[mesh].size()));
+        split_into_levels(plan.scene, node, level_meshes[mesh], lods);
+    }
+    scene = std::move(plan.scene);
+}
 
 Bytes build_mesh(Scene source, NodeJoints joints, const Settings& settings) {
     Plan plan(std::move(source), std::move(joints), settings);

@@ -53,8 +53,9 @@ void check_size(const Scene& scene, const std::map<int, std::vector<Piece>>& gro
             }
         }
     }
-    if (std::max(vertices, triangles) <= most_vertices) return;
-    throw Error(fmt::format("merging would give more than {} vertices or triangles", most_vertices),
+    constexpr std::size_t most_merged = 1 << 25;
+    if (std::max(vertices, triangles) <= most_merged) return;
+    throw Error(fmt::format("merging would give more than {} vertices or triangles", most_merged),
                 "turn merge_static off to keep the instances");
 }
 

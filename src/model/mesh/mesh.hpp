@@ -9,7 +9,8 @@ namespace smelt::model {
 std::vector<Option> mesh_options();
 
 /// Welds, makes missing normals and tangents, limits and normalises weights, merges nodes if asked to, and orders
-/// triangles and vertices for the GPU. The scene is valid before and after, and keeps its clips and joints.
+/// triangles and vertices for the GPU. Generated levels become LOD groups. The scene is valid before and after, and
+/// keeps its clips and joints.
 void prepare_meshes(Scene& scene, const Settings& settings);
 
 /// Prepares a valid scene, generates its LODs, and writes SmeltMesh. `joints` index the skeleton that it is bound to.

@@ -39,6 +39,22 @@ std::vector<bool> find_collision_nodes(const Scene& scene, const MeshOptions& op
     return marked;
 }
 
+/// A mesh that is drawn as well gets a copy for its collision nodes, so that only that one is kept exact.
+void copy_shared_collision_meshes(Scene& scene, const MeshOptions& options) {
+    const std::vector<bool> is_collision = find_collision_nodes(scene, options);
+    std::vector<bool> is_drawn = is_collision;
+    is_drawn.flip();
+    const std::vector<bool> drawn_meshes = meshes_of(scene, is_drawn);
+    std::map<int, int> copies;
+    for (std::size_t i = 0; i < is_collision.size(); ++i) {
+        int& mesh = scene.nodes[i].mesh;
+        if (!is_collision[i] || !drawn_meshes[mesh]) continue;
+        const auto [copy, is_new] = copies.emplace(mesh, static_cast<int>(scene.meshes.size()));
+        if (is_new) scene.meshes.emplace_back(Mesh(scene.meshes[mesh])).name += "_collision";
+        mesh = copy->second;
+    }
+}
+
 std::vector<Use> find_uses(const Scene& scene, const MeshOptions& options) {
     const std::vector<bool> is_collision = find_collision_nodes(scene, options);
     std::vector<Use> uses(scene.meshes.size());
@@ -99,19 +115,6 @@ void drop_unwanted(Subset& subset, Use use, const Scene& scene, const MeshOption
     limit_weights(subset, options.max_weights);
 }
 
-/// Numbers the vertices as the triangles first use them, which also drops those that none does.
-void order_vertices(Subset& subset) {
-    Indices places(subset.positions.size(), no_index), sources;
-    for (std::uint32_t& index : subset.indices) {
-        if (places[index] == no_index) {
-            places[index] = sources.size();
-            sources.push_back(index);
-        }
-        index = places[index];
-    }
-    gather_vertices(subset, sources);
-}
-
 void complete(Mesh& mesh, Use use, const Scene& scene, const MeshOptions& options) {
     for (Subset& subset : mesh.subsets) {
         normalize_directions(subset);
@@ -170,6 +173,18 @@ std::vector<bool> meshes_of(const Scene& scene, const std::vector<bool>& nodes) 
     return used;
 }
 
+void order_vertices(Subset& subset) {
+    Indices places(subset.positions.size(), no_index), sources;
+    for (std::uint32_t& index : subset.indices) {
+        if (places[index] == no_index) {
+            places[index] = sources.size();
+            sources.push_back(index);
+        }
+        index = places[index];
+    }
+    gather_vertices(subset, sources);
+}
+
 void order_triangles(Indices& indices, const Subset& subset, const Scene& scene, const MeshOptions& options) {
     // Blending shows the order, and artists sort hair and glass for it.
     if (subset.material != none && scene.materials[subset.material].body.alpha_mode == material::AlphaMode::Blend)
@@ -186,6 +201,7 @@ void order_triangles(Indices& indices, const Subset& subset, const Scene& scene,
 
 std::vector<bool> prepare(Scene& scene, NodeJoints& joints, const MeshOptions& options) {
     drop_unused_meshes(scene);
+    copy_shared_collision_meshes(scene, options);
     const std::vector<Use> uses = find_uses(scene, options);
     for_each_mesh(scene, 0, [&](Mesh& mesh, std::size_t i) {
         for (Subset& subset : mesh.subsets) drop_unwanted(subset, uses[i], scene, options);
@@ -209,12 +225,6 @@ std::vector<bool> prepare(Scene& scene, NodeJoints& joints, const MeshOptions& o
         }
     });
     return is_collision;
-}
-
-void prepare_meshes(Scene& scene, const Settings& settings) {
-    const MeshOptions options(settings);
-    NodeJoints joints = options.merge_static ? choose_joints(scene) : NodeJoints(scene.nodes.size(), none);
-    prepare(scene, joints, options);
 }
 
 } // namespace smelt::model

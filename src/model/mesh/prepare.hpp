@@ -16,4 +16,7 @@ std::vector<bool> meshes_of(const Scene& scene, const std::vector<bool>& nodes);
 /// Orders a subset's triangles, or a coarser level's, for the GPU.
 void order_triangles(Indices& indices, const Subset& subset, const Scene& scene, const MeshOptions& options);
 
+/// Numbers the vertices as the triangles first use them, which also drops those that none does.
+void order_vertices(Subset& subset);
+
 } // namespace smelt::model
