@@ -4,6 +4,7 @@
 #include "compilers/model_images.hpp"
 #include "compilers/model_options.hpp"
 #include "compilers/texture.hpp"
+#include "engine/from_root.hpp"
 #include "engine/inline_run.hpp"
 #include "model/gltf/gltf.hpp"
 #include "model/mesh/mesh.hpp"
@@ -30,7 +31,7 @@ Bytes as_png_or_jpeg(engine::Context& context, ByteView file) {
 
 void embed_image(engine::Context& context, model::Image& image) {
     const FoundImage found = find_image(context, image, image.embedded, "");
-    const auto bytes = found.asset ? context.read("//" + found.asset->source) : found.bytes;
+    const auto bytes = found.asset ? context.read(engine::from_root(found.asset->source)) : found.bytes;
     try {
         if (bytes) image.embedded = as_png_or_jpeg(context, *bytes);
     } catch (const Error& error) {

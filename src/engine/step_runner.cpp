@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/serial.hpp"
+#include "engine/from_root.hpp"
 #include "os/folders.hpp"
 
 #include <fmt/core.h>
@@ -117,7 +118,7 @@ std::vector<Bytes> StepRunner::read_source(Job& job) const {
     job.source = {.name = job.asset.source};
     if (const auto& problem = job.asset.problem) {
         const auto& [file, line] = problem->place;
-        throw Error(Place{file.empty() ? "" : "//" + file, line}, problem->message);
+        throw Error(Place{from_root(file), line}, problem->message);
     }
     const os::InputFile file(join_path(workspace_.root(), job.asset.source));
     std::vector<Bytes> inputs;

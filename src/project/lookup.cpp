@@ -3,6 +3,7 @@
 #include "base/paths.hpp"
 #include "base/serial.hpp"
 #include "base/text.hpp"
+#include "engine/from_root.hpp"
 #include "os/stamp.hpp"
 
 #include <fmt/core.h>
@@ -55,7 +56,7 @@ std::string Lookup::part_settings(const engine::Asset& from, std::size_t platfor
             settings = resolve(config_, choice, options_.platforms[platform], options_.overrides).settings;
         } catch (const Error& error) {
             const auto& [path, line] = error.diagnostic().place;
-            throw Error(Place{path.empty() ? "" : "//" + path, line}, error.what());
+            throw Error(Place{engine::from_root(path), line}, error.what());
         }
     }
     return std::string(as_text(serialize(settings)));

@@ -1,6 +1,7 @@
 #include "script/command.hpp"
 
 #include "base/paths.hpp"
+#include "engine/from_root.hpp"
 #include "engine/questions.hpp"
 #include "os/folders.hpp"
 #include "script/tool.hpp"
@@ -83,7 +84,7 @@ ToolInput find_input(engine::Context& context, const std::string& name, std::str
     const bool from_root = name.starts_with("//");
     for (std::string_view folder = from_root ? "" : folder_of(source);; folder = folder_of(folder)) {
         const std::string path = normal_path(join_path(folder, from_root ? name.substr(2) : name));
-        if (const auto bytes = context.read(path.starts_with('/') ? path : "//" + path)) {
+        if (const auto bytes = context.read(engine::from_root(path))) {
             return {*bytes, os::find_file("", path).value_or(path)};
         }
         if (folder.empty()) break;

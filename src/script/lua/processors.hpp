@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/context.hpp"
+#include "engine/from_root.hpp"
 #include "script/lua/plan.hpp"
 #include "script/lua/vm.hpp"
 
@@ -20,10 +21,7 @@ struct Item {
 
 using Items = std::vector<Item>;
 
-/// How an action names a file, given its path from the project's root.
-inline std::string from_root(const std::string& path) {
-    return path.empty() || path.starts_with('/') ? path : "//" + path;
-}
+using engine::from_root;
 
 inline Place from_root(const Place& place) {
     return {from_root(place.file), place.line};

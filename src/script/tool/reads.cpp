@@ -1,6 +1,7 @@
 #include "script/tool/reads.hpp"
 
 #include "base/paths.hpp"
+#include "engine/from_root.hpp"
 #include "os/file_clock.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
@@ -81,7 +82,7 @@ std::optional<std::string> ToolReads::finish(std::span<const std::string> listed
 }
 
 void ToolReads::record(const std::string& path) {
-    recorded_[path] = context_.read(path.starts_with('/') ? path : "//" + path);
+    recorded_[path] = context_.read(engine::from_root(path));
 }
 
 void ToolReads::check_recorded_files() {
