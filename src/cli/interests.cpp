@@ -67,10 +67,16 @@ Interests interests_of(const OpenProject& project) {
         all.interests.excluded.push_back(all.absolute(folder));
     }
 
-    all.interests.script = all.absolute(all.add_project_file(std::string(script::script_file_name)));
-    all.add_project_file(std::string(project::project_file_name));
     for (const std::string& file : declared.files) all.add_project_file(file);
-    for (const std::string& file : project.extensions.plugin_files) all.add_project_file(file);
+    // What counts is whether the pass found these, since one may have come or gone before it is watched.
+    const auto add_as_found = [&](std::string_view file, bool was_found) {
+        std::string path = all.absolute(all.add_project_file(std::string(file)));
+        all.interests.files[path] = was_found;
+        return path;
+    };
+    all.interests.script = add_as_found(script::script_file_name, true);
+    add_as_found(project::project_file_name, project.config.scans_sources);
+    for (const std::string& file : project.extensions.plugin_files) add_as_found(file, true);
     for (std::size_t platform = 0; platform < project.catalog().platforms.size(); ++platform) {
         all.add_records(project.catalog().folder(platform));
     }
