@@ -10,7 +10,7 @@ include(cmake/targets.cmake)
 add_subdirectory(runtime)
 
 # Each folder uses only those before it.
-foreach(folder base os flat texture/codec texture audio shader material model engine compilers script project edit cli)
+foreach(folder base os flat texture/codec texture audio shader material model animation engine compilers script project edit cli)
     add_subdirectory(src/${folder})
 endforeach()
 include(cmake/install.cmake)

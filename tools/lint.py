@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "smelt-lint"
 FORMAT = "clang-format-19"
 TIDY = "clang-tidy-19"
-FOLDERS = ("src", "include", "examples", "tests", "bench")
+FOLDERS = ("src", "include", "runtime", "examples", "tests", "bench")
 GENERATED = {"CMakeFiles", "node_modules"}
 
 

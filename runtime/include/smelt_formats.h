@@ -286,6 +286,141 @@ typedef struct SmeltMesh {
     SmeltBuffer meshlets;
 } SmeltMesh;
 
+/* ---- NAME.anim and NAME.animset ----
+ *
+ * docs/formats.md gives the bits of constants, streams and keys. Eight bytes that a reader may load follow each. */
+
+#define SMELT_CLIP_MAGIC "SANM"
+#define SMELT_CLIP_VERSION 1
+#define SMELT_CLIP_SET_MAGIC "SANS"
+#define SMELT_CLIP_SET_VERSION 1
+
+enum SmeltClipFlag {
+    SMELT_CLIP_LOOPS = 1,
+    SMELT_CLIP_ADDITIVE = 2,
+    SMELT_CLIP_ROOT_MOTION = 4, /* It is stored as one more joint, after the skeleton's. */
+    SMELT_CLIP_KEYFRAMES = 8    /* It has tracks, and no streams. */
+};
+
+/* What a stream starts with. */
+typedef struct SmeltStream {
+    uint32_t size;
+    uint32_t columns;
+    uint32_t segments;
+    uint32_t key_row_size;
+} SmeltStream;
+
+enum SmeltKeyFormat {
+    SMELT_KEY_TRANSLATION, /* float[3] */
+    SMELT_KEY_SCALE,       /* float[3] */
+    SMELT_KEY_WEIGHT,      /* float */
+    SMELT_KEY_ROTATION48,
+    SMELT_KEY_ROTATION64,
+    SMELT_KEY_ROTATION128 /* float[4] */
+};
+
+typedef struct SmeltKeyedTrack {
+    uint16_t target;   /* A joint or a weight. */
+    uint16_t format;   /* SmeltKeyFormat */
+    SmeltRange frames; /* Ascending; of 1, 2 or 4 bytes, as the clip's last frame needs. */
+    uint32_t values;   /* An offset. */
+} SmeltKeyedTrack;
+
+typedef struct SmeltEvent {
+    SmeltText name;
+    float time;
+} SmeltEvent;
+
+/* The next `count` weights are those of the morph targets of this node's mesh. */
+typedef struct SmeltMorphedNode {
+    SmeltText name;
+    uint32_t count;
+} SmeltMorphedNode;
+
+typedef struct SmeltClipRecord {
+    uint32_t frames;
+    float rate;
+    uint32_t joints;
+    uint32_t weights;
+    uint32_t flags;         /* SmeltClipFlag */
+    uint32_t skeleton_hash; /* Of its joints' names, in order. */
+    float translation_range;
+    float scale_range;
+    SmeltRange constants; /* bytes */
+    SmeltRange data;      /* The uint32_t offsets of streams, or SmeltKeyedTrack in the order of their targets. */
+    SmeltRange events;    /* SmeltEvent, by time */
+    SmeltRange morphs;    /* SmeltMorphedNode */
+    SmeltText skeleton;   /* Its product; may be empty. */
+    /* The rest is for tools: the largest error in metres, where it is, and the joints' names and the tags. */
+    float error;
+    uint32_t error_joint;
+    uint32_t error_frame;
+    SmeltRange labels; /* bytes */
+} SmeltClipRecord;
+
+typedef struct SmeltClipFile {
+    SmeltHeader header;
+    uint32_t checksum; /* The low half of XXH64 of all that follows it. */
+    SmeltClipRecord clip;
+} SmeltClipFile;
+
+typedef struct SmeltClipSetFile {
+    SmeltHeader header;
+    uint32_t checksum;
+    SmeltRange names; /* SmeltText: the clips' products, sorted bytewise */
+    SmeltRange clips; /* SmeltClipRecord */
+    /* Of the clips as files of their own, in bytes. */
+    uint32_t separate_size;
+} SmeltClipSetFile;
+
+/* ---- NAME.pack ----
+ *
+ * The header, the entries' bytes, then the directory: slots, the order, and the records. A checksum is XXH64. */
+
+#define SMELT_PACK_MAGIC "SPAK"
+#define SMELT_PACK_VERSION 1
+
+typedef struct SmeltPackHeader {
+    char magic[4];
+    uint32_t version;
+    uint64_t size;
+    uint64_t directory; /* An offset, and a multiple of 16. */
+    uint32_t entries;
+    uint32_t slots;    /* A power of two. */
+    uint64_t identity; /* A hash of what its entries are called and hold. */
+    uint64_t base;     /* In a patch, the identity of the pack that it was made against; otherwise zero. */
+    uint64_t recipe;   /* A hash of how entries were compressed. */
+    uint64_t checksum; /* Of the fields above. */
+} SmeltPackHeader;
+
+/* Leads to a record. Names and ids share one hash table of these, and the order lists one for each entry, by name. */
+typedef struct SmeltPackSlot {
+    uint32_t record; /* In eights of bytes from the directory's start; zero for none. */
+    uint32_t check;
+} SmeltPackSlot;
+
+/* A run of an entry's bytes that can be read alone. It is one zstd frame, unless its two sizes are equal. */
+typedef struct SmeltPackPiece {
+    uint32_t stored_size;
+    uint32_t size;
+    uint64_t checksum; /* Of the stored bytes. */
+} SmeltPackPiece;
+
+enum SmeltEntryFlag { SMELT_ENTRY_COMPRESSED = 1, SMELT_ENTRY_REMOVED = 2 /* Only in a patch. */ };
+
+/* Its pieces follow, and then texts that end in a NUL: the name, the type, the id and each dependency. */
+typedef struct SmeltPackRecord {
+    uint64_t checksum;    /* Of the rest of the record. */
+    uint32_t record_size; /* A multiple of 8. */
+    uint32_t pieces;
+    uint64_t offset; /* Of the first piece, and a multiple of 16. The others follow with no gaps. */
+    uint64_t size;
+    uint8_t digest[16]; /* The first half of the content's SHA-256. */
+    uint32_t dependencies;
+    uint16_t name_size;
+    uint16_t flags; /* SmeltEntryFlag */
+} SmeltPackRecord;
+
 /* NOLINTEND(modernize-*,readability-identifier-naming,performance-enum-size) */
 
 #endif

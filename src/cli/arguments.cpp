@@ -108,10 +108,9 @@ private:
         deps.add_flag("--unused", arguments_.unused, "List the assets that no root reaches instead")
             ->excludes(deps.add_flag("--dot", arguments_.dot, "Write the graph for Graphviz instead"));
 
-        command("dump", run_dump, "Describe any file that Smelt reads or writes")
-            .add_option("FILE", arguments_.input, "A source or a product")
-            ->required()
-            ->type_name("");
+        CLI::App& dump = command("dump", run_dump, "Describe any file that Smelt reads or writes");
+        dump.add_option("FILE", arguments_.input, "A source or a product")->required()->type_name("");
+        dump.add_flag("--frames", arguments_.frames, "Add every frame of a clip, as the runtime samples it");
 
         CLI::App& compare =
             command("compare", run_compare, "Print the PSNR between two images or textures, by channel");

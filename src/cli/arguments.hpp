@@ -34,6 +34,7 @@ struct Arguments {
     bool unused = false;
     bool dot = false;
     bool markdown = false;
+    bool frames = false;
 
     std::string input;
     std::string output;

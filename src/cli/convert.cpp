@@ -30,8 +30,8 @@ const engine::Compiler& compiler_for_output(const project::Config& config, const
 
 engine::Action choose_action(const project::Config& config, const Arguments& arguments, const std::string& platform) {
     const std::string extension = fold_case(trim(extension_of(arguments.output), "."));
-    const bool is_skeleton = extension == "skeleton";
-    const std::string container = is_skeleton ? "mesh" : extension;
+    const bool is_part = extension == "skeleton" || extension == "anim";
+    const std::string container = is_part ? "mesh" : extension;
     project::Instructions given{.compiler = &compiler_for_output(config, container)};
     if (!arguments.preset.empty()) given.preset = config.preset_name(arguments.preset);
 
@@ -39,7 +39,8 @@ engine::Action choose_action(const project::Config& config, const Arguments& arg
     const auto overrides = project::read_overrides(config, arguments.assignments);
     Settings settings = project::resolve(config, choice, platform, overrides).settings;
     settings.values["container"] = container;
-    if (is_skeleton) settings.values["parts"] = std::vector{extension};
+    if (extension == "skeleton") settings.values["parts"] = std::vector{extension};
+    if (extension == "anim") settings.values["parts"] = std::vector<std::string>{"animation"};
     return {given.compiler->type, std::move(settings)};
 }
 
@@ -61,6 +62,22 @@ engine::InlineOutcome compile(const project::Config& config, const engine::Actio
     std::vector<Bytes> inputs;
     inputs.push_back(std::move(bytes));
     return engine::run_inline(config.compilers, {}, action, std::move(inputs), asset.name, supply);
+}
+
+/// Leaves the one clip that there is, or the one that has the output's name.
+void pick_clip(std::vector<engine::InlineOutcome::Product>& clips, std::string_view output) {
+    const auto stem_of = [](std::string_view name) { return std::string(without_extension(file_name_of(name))); };
+    std::vector<std::string> names;
+    names.reserve(clips.size());
+    for (const auto& clip : clips) names.push_back(stem_of(clip.name));
+    if (clips.size() > 1) {
+        std::erase_if(clips,
+                      [&](const auto& clip) { return fold_case(stem_of(clip.name)) != fold_case(stem_of(output)); });
+        if (clips.empty())
+            throw Error("it holds " + count_of(names.size(), "clip"),
+                        "name the output after one of " + join(names, ", "));
+    }
+    if (!clips.empty()) clips.front().name = file_name_of(output);
 }
 
 /// A model's further products go beside the output, named after it. Returns their paths.
@@ -98,7 +115,8 @@ int run_convert(Invocation& invocation) {
 
     engine::AssetReport report{arguments.input, platform.empty() ? "pc" : platform, engine::Status::Built, "converted"};
     try {
-        const engine::InlineOutcome outcome = compile(config, action, arguments, report.platform, input.read_all());
+        engine::InlineOutcome outcome = compile(config, action, arguments, report.platform, input.read_all());
+        if (fold_case(extension_of(arguments.output)) == ".anim") pick_clip(outcome.products, arguments.output);
         report.diagnostics = outcome.warnings;
         if (arguments.verbose) {
             for (const std::string& note : outcome.notes) invocation.console.say(printable(note));

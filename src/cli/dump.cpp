@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
+#include "compilers/animation.hpp"
 #include "compilers/material.hpp"
 #include "compilers/mesh_dump.hpp"
 #include "compilers/model.hpp"
@@ -25,8 +26,10 @@ Json to_json(const TomlNode& node) {
     return json;
 }
 
-Json describe(const std::string& path, ByteView bytes) {
+Json describe(const std::string& path, ByteView bytes, bool with_frames) {
+    if (auto animation = compilers::describe_animation(bytes, with_frames)) return std::move(*animation);
     const std::string extension = fold_case(extension_of(path));
+    if (with_frames) throw Error("--frames is for clips and animation sets, and this is neither");
     if (extension == ".toml" || extension == ".asset") {
         return {{"kind", "settings"}, {"keys", to_json(project::read_toml("", path))}};
     }
@@ -48,7 +51,7 @@ int run_dump(Invocation& invocation) {
 
     Json json{{"file", path}, {"size", bytes.size()}};
     try {
-        json.update(describe(path, bytes));
+        json.update(describe(path, bytes, invocation.arguments.frames));
     } catch (const Error& error) {
         throw error.at({path});
     }

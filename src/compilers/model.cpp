@@ -3,6 +3,7 @@
 #include "base/paths.hpp"
 #include "base/serial.hpp"
 #include "base/text.hpp"
+#include "compilers/model_clips.hpp"
 #include "compilers/model_contents.hpp"
 #include "compilers/model_glb.hpp"
 #include "compilers/model_links.hpp"
@@ -43,8 +44,7 @@ engine::Reference find_skeleton(engine::Context& context, const std::string& nam
 }
 
 /// Nothing if the skeleton is this model's own, as when one rule names it for a whole folder.
-std::optional<model::NodeJoints> bind_to_named_skeleton(engine::Context& context, const Scene& scene,
-                                                        MeshNeeds& needs) {
+std::optional<model::Skeleton> read_named_skeleton(engine::Context& context, MeshNeeds& needs) {
     const std::string& name = context.settings().text("skeleton");
     if (name.empty()) return std::nullopt;
     const engine::Reference owner = find_skeleton(context, name);
@@ -54,18 +54,18 @@ std::optional<model::NodeJoints> bind_to_named_skeleton(engine::Context& context
         throw Error(fmt::format("'{}' makes no skeleton", owner.asset), "`all_animated` gives it one");
     context.require(owner.asset);
     needs.skeleton = std::string(without_extension(owner.product)) + ".skeleton";
-    return bind_joints(scene, model::read_skeleton(file), context.settings().text("joint_prefix"));
+    return model::read_skeleton(file);
 }
 
 /// The skeleton is the first product, so that it is what another model gets by embedding this one.
-model::NodeJoints emit_own_skeleton(engine::Context& context, const LoadedModel& loaded, MeshNeeds& needs) {
-    model::NodeJoints joints = choose_joints(loaded.scene);
+model::Skeleton emit_own_skeleton(engine::Context& context, const LoadedModel& loaded, MeshNeeds& needs) {
+    const model::NodeJoints joints = choose_joints(loaded.scene);
     model::Skeleton skeleton = make_skeleton(loaded.scene, joints);
     for (const auto& [name, node] : loaded.aliases) skeleton.aliases[name] = joints[node];
     needs.has_own_skeleton = !skeleton.joints.empty() && wants_part(context.settings(), "skeleton") &&
                              settings_of_part(context, {"skeleton", "", ".skeleton"});
     if (needs.has_own_skeleton) context.emit(NamePattern::after_stem(".skeleton"), write_skeleton(skeleton));
-    return joints;
+    return skeleton;
 }
 
 void derive_materials(engine::Context& context, Scene& scene) {
@@ -77,10 +77,12 @@ void derive_materials(engine::Context& context, Scene& scene) {
                    NamePattern::own_name());
 }
 
-/// Passes on only what shapes the mesh, so that editing a clip or a material leaves it in the cache.
-void derive_geometry(engine::Context& context, Scene scene, const model::NodeJoints& joints, MeshNeeds needs) {
-    scene.clips.clear();
-    scene.images.clear();
+/// Passes on only what shapes the mesh, so that editing a clip or a material leaves it in the cache. Frees the
+/// geometry.
+void derive_geometry(engine::Context& context, Scene& whole, const model::NodeJoints& joints, MeshNeeds needs) {
+    Scene scene{whole.nodes, {}, whole.skins, whole.lights, whole.cameras, whole.materials};
+    for (model::Mesh& mesh : whole.meshes)
+        scene.meshes.push_back({mesh.name, std::exchange(mesh.subsets, {}), mesh.targets});
     for (model::Material& material : scene.materials) {
         needs.materials.push_back(material.name);
         std::erase_if(material.body.textures, [](const auto& slot) { return slot.second.preset != "normal"; });
@@ -105,11 +107,16 @@ void compile_model(engine::Context& context) {
         return context.emit(NamePattern::after_stem(".glb"), compile_glb(context, std::move(scene)));
     }
     MeshNeeds needs;
-    auto joints = bind_to_named_skeleton(context, scene, needs);
-    if (!joints) joints = emit_own_skeleton(context, loaded, needs);
-    if (holds_only_motion(scene)) return;
-    derive_materials(context, scene);
-    if (wants_part(context.settings(), "mesh")) derive_geometry(context, std::move(scene), *joints, std::move(needs));
+    const auto named = read_named_skeleton(context, needs);
+    const model::Skeleton skeleton = named ? *named : emit_own_skeleton(context, loaded, needs);
+    const std::string prefix = named ? context.settings().text("joint_prefix") : "";
+    if (!holds_only_motion(scene)) {
+        const model::NodeJoints joints = named ? bind_joints(scene, skeleton, prefix) : choose_joints(scene);
+        derive_materials(context, scene);
+        if (wants_part(context.settings(), "mesh")) derive_geometry(context, scene, joints, needs);
+    }
+    if (wants_part(context.settings(), "animation"))
+        derive_clips(context, scene, skeleton, prefix, {needs.skeleton, needs.has_own_skeleton});
 }
 
 void compile_geometry(engine::Context& context) {
@@ -150,7 +157,7 @@ std::vector<engine::Compiler> model_compilers() {
                                 .internal = true};
     };
     return {{.type = "model",
-             .summary = "Imports a model as a mesh, a skeleton, materials and textures, or as a GLB",
+             .summary = "Imports a model as a mesh, a skeleton, clips, materials and textures, or as a GLB",
              .version = version,
              .options = model_options(),
              .compile = compile_model,

@@ -9,11 +9,12 @@ namespace smelt::compilers {
 /// `model`, and the internal compilers that it derives:
 ///
 ///   model ─┬─ skeleton
+///          ├─ animation ── animation links ── clip, for each
 ///          ├─ model geometry ── model links ── mesh
 ///          └─ model materials ─┬─ materials
 ///                              └─ texture, for each embedded image
 ///
-/// Only `model links` and `model materials` know the asset's name and the project, so a moved model isn't compiled
+/// Only the links and `model materials` know the asset's name and the project, so a moved model isn't compiled
 /// again.
 std::vector<engine::Compiler> model_compilers();
 

@@ -1,6 +1,7 @@
 #include "compilers/model_contents.hpp"
 
 #include "base/serial.hpp"
+#include "compilers/model_clips.hpp"
 #include "compilers/model_images.hpp"
 #include "compilers/model_load.hpp"
 #include "model/skeleton.hpp"
@@ -36,10 +37,7 @@ void list_model_contents(engine::Context& context) {
     ModelContents contents;
     if (!only_moves) contents.parts.push_back({"mesh", ".mesh"});
     if (!make_skeleton(scene, choose_joints(scene)).joints.empty()) contents.parts.push_back({"skeleton", ".skeleton"});
-    for (const model::Clip& clip : scene.clips) {
-        contents.parts.push_back(
-            {"animation", only_moves && scene.clips.size() == 1 ? ".anim" : '/' + clip.name + ".anim"});
-    }
+    for (const Cut& cut : list_cuts(scene, context.settings())) contents.parts.push_back({"animation", cut.suffix});
     if (!only_moves) {
         for (const model::Material& one : scene.materials)
             contents.parts.push_back({"material", '/' + one.name + ".material"});

@@ -1,6 +1,7 @@
 #include "compilers/model_options.hpp"
 
 #include "base/text.hpp"
+#include "compilers/animation_options.hpp"
 #include "model/mesh/mesh.hpp"
 #include "model/mesh/options.hpp"
 
@@ -66,6 +67,13 @@ std::vector<Option> model_options() {
          .keys = replacement},
         {"texture_prefix", "", "Goes before the file name of every texture that the model refers to"}};
     std::ranges::move(model::mesh_options(), std::back_inserter(options));
+    std::ranges::move(clip_options(), std::back_inserter(options));
+    options.push_back(split_option());
+    options.push_back(
+        {"missing_joints",
+         "auto",
+         "For what clips move and `skeleton` lacks. `auto` is an error in a file of clips alone, or else a warning",
+         {"auto", "error", "drop"}});
     return options;
 }
 
@@ -81,6 +89,7 @@ bool wants_part(const Settings& settings, std::string_view kind) {
 
 void check_model_settings(const Settings& settings) {
     wants_part(settings, "mesh");
+    check_clip_settings(settings);
     check_ranges(settings.tables("lod"));
     check_entries(settings.tables("attach"), "attach", "file", "to");
     check_entries(settings.tables("material"), "material", "name", "file");

@@ -23,6 +23,9 @@ struct Action {
     static auto fields(auto& self, auto& visit) { return visit(self.type, self.settings, self.inputs, self.arguments); }
 };
 
+/// Stands for the serialized names of an asset's products, and is no product's name.
+constexpr std::string_view product_names = "/";
+
 /// Something that a compiler asks for as it runs, in the words that it used.
 struct Request {
     enum class Kind { File, Embed, OwnName, Program, Question };
@@ -30,9 +33,11 @@ struct Request {
     Kind kind = Kind::File;
     /// For a question, "topic:subject".
     std::string name;
+    /// What to embed of the asset: a product by its name, `product_names`, or if empty its first product.
+    std::string part;
 
     auto operator<=>(const Request&) const = default;
-    static auto fields(auto& self, auto& visit) { return visit(self.kind, self.name); }
+    static auto fields(auto& self, auto& visit) { return visit(self.kind, self.name, self.part); }
 };
 
 /// Answers a request; nothing means that there is no such file. Whatever it throws ends the run.

@@ -55,6 +55,9 @@ struct Compiler {
     /// Only derived from other compilers, and no type that users see. If it also runs in the engine, it only fills in
     /// names, which doesn't count as compiling.
     bool internal = false;
+
+    /// Its settings say all that there is to say, so an asset file is its own source.
+    bool needs_no_source = false;
 };
 
 using Compilers = std::span<const Compiler>;

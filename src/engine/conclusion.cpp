@@ -38,7 +38,6 @@ std::vector<Product> guess_products(const Job& job) {
 Embedded offer_for_embedding(const Record& attempt, bool guessed) {
     if (attempt.failed) return {.problem = "it failed"};
     if (guessed) return {};
-    if (!attempt.offered()) return {.problem = "it has no products"};
     return {attempt.offered(), attempt.source};
 }
 
@@ -87,7 +86,7 @@ void Conclusions::remember_embedding(Job& job, Record attempt) {
     const bool is_new = job.record.source.name.empty();
     if (!job.asset.on_demand || !(is_new || job.record.embedded_only)) return;
     attempt.embedded_only = true;
-    attempt.unpublished = attempt.offered();
+    attempt.unpublished = std::move(attempt.products);
     attempt.products.clear();
     job.record = std::move(attempt);
     workspace_.state().remember(job.recipe);

@@ -1,5 +1,6 @@
 #include "engine/context.hpp"
 
+#include "base/serial.hpp"
 #include "engine/questions.hpp"
 
 #include <utility>
@@ -37,8 +38,12 @@ std::chrono::steady_clock::time_point Context::deadline() const {
     return start_ + std::chrono::duration_cast<std::chrono::steady_clock::duration>(conditions_.time_limit);
 }
 
-ByteView Context::embed(std::string asset) {
-    return request({Request::Kind::Embed, std::move(asset)}).value();
+ByteView Context::embed(std::string asset, std::string product) {
+    return request({Request::Kind::Embed, std::move(asset), std::move(product)}).value();
+}
+
+std::vector<std::string> Context::products_of(std::string asset) {
+    return deserialize<std::vector<std::string>>(embed(std::move(asset), std::string(product_names)));
 }
 
 std::string_view Context::name() {

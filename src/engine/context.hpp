@@ -52,7 +52,10 @@ public:
 
     /// The first product of another asset, which is built but not published. Its changes rebuild this one.
     /// A name that starts with "./" or "../" is relative to this asset's.
-    ByteView embed(std::string asset);
+    ByteView embed(std::string asset, std::string product = {});
+
+    /// The names of another asset's products, any of which `embed` can give instead of the first.
+    std::vector<std::string> products_of(std::string asset);
 
     /// This asset's name. Using it means that a moved source is compiled again.
     std::string_view name();

@@ -37,9 +37,9 @@ inline bool any_step(const Step& step, bool Step::* flag) {
 
 /// What a finished job offers to those that embed it.
 struct Embedded {
-    /// Of its first product; nothing if a dry run can't know.
-    std::optional<Digest> digest;
-    /// The product may be a copy of this, which the store doesn't keep.
+    /// Nothing if a dry run can't know them.
+    std::optional<std::vector<Product>> products;
+    /// A product may be a copy of this, which the store doesn't keep.
     Input source;
     /// Why it can't be embedded.
     std::string problem;

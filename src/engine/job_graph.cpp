@@ -29,6 +29,12 @@ bool find_chain(const Job& from, const Job& to, std::set<const Job*>& seen, std:
     return false;
 }
 
+Digest digest_to_embed(std::span<const Product> products, const Input& wanted) {
+    if (const auto digest = digest_of_part(products, wanted.part)) return *digest;
+    throw Error(fmt::format("can't embed '{}': it has no {}", wanted.name,
+                            wanted.part.empty() ? "products" : "product '" + wanted.part + "'"));
+}
+
 } // namespace
 
 JobGraph::JobGraph(Workspace& workspace, Roster& roster, const BuildOptions& options)
@@ -104,7 +110,7 @@ void JobGraph::begin(Job& job, Executor& executor) {
 void JobGraph::check(Job& job) {
     const auto embed_digest = [&](const Input& recorded) -> std::optional<Digest> {
         try {
-            return embedded_digest(job, recorded.name);
+            return embedded_digest(job, recorded);
         } catch (const Error&) {
             return std::nullopt;
         }
@@ -195,18 +201,18 @@ void JobGraph::reach(Target target, bool wanted) {
     }
 }
 
-std::pair<Job*, Embedded> JobGraph::await(Job& from, const std::string& name) {
+Job& JobGraph::await(Job& from, const std::string& name, std::unique_lock<std::mutex>& lock) {
     const Target target{roster_.find(name), from.target.platform};
     if (const std::string& maker = roster_.at(target.asset).name; fold_case(maker) != fold_case(name)) {
         throw Error(fmt::format("can't embed '{}': it is a by-product of '{}'", name, maker),
                     "give it a rule of its own");
     }
-    const std::lock_guard lock(mutex_);
+    lock = std::unique_lock(mutex_);
     standing(target).reached = true;
     Job& job = obtain(target);
     if (job.done) {
         if (!job.embedded.problem.empty()) throw Error(fmt::format("can't embed '{}': {}", name, job.embedded.problem));
-        return {&job, job.embedded};
+        return job;
     }
     std::set<const Job*> seen;
     if (std::vector chain{from.asset.name}; find_chain(job, from, seen, chain)) {
@@ -216,16 +222,24 @@ std::pair<Job*, Embedded> JobGraph::await(Job& from, const std::string& name) {
     throw Needs{&job};
 }
 
-std::optional<Digest> JobGraph::embedded_digest(Job& from, const std::string& name) {
-    return await(from, name).second.digest;
+std::optional<Digest> JobGraph::embedded_digest(Job& from, const Input& wanted) {
+    std::unique_lock<std::mutex> lock;
+    const auto& products = await(from, wanted.name, lock).embedded.products;
+    return products ? std::optional(digest_to_embed(*products, wanted)) : std::nullopt;
 }
 
-Bytes JobGraph::embedded_bytes(Job& from, const std::string& name) {
-    const auto [job, embedded] = await(from, name);
+Bytes JobGraph::embedded_bytes(Job& from, const Input& wanted) {
+    const std::string& name = wanted.name;
+    std::unique_lock<std::mutex> lock;
+    Job* job = &await(from, name, lock);
+    if (wanted.part == product_names) return serialize_names(job->embedded.products.value());
+    const Digest digest = digest_to_embed(job->embedded.products.value(), wanted);
+    const Input source = job->embedded.source;
+    lock.unlock();
     try {
-        return runner_.blob(embedded.source, embedded.digest.value());
+        return runner_.blob(source, digest);
     } catch (const BlobLost&) {
-        const std::lock_guard lock(mutex_);
+        lock.lock();
         if (job->restarts >= most_restarts) throw Error(fmt::format("the cache keeps losing '{}'", name));
         if (job->done) restart(*job, lost_from_cache);
         from.embeds.push_back(job);

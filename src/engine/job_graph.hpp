@@ -40,9 +40,10 @@ public:
     const StepRunner& runner() const { return runner_; }
 
 private:
-    std::optional<Digest> embedded_digest(Job& from, const std::string& name) override;
-    Bytes embedded_bytes(Job& from, const std::string& name) override;
-    std::pair<Job*, Embedded> await(Job& from, const std::string& name);
+    std::optional<Digest> embedded_digest(Job& from, const Input& wanted) override;
+    Bytes embedded_bytes(Job& from, const Input& wanted) override;
+    /// Once it returns, the job's `embedded` can be read for as long as the lock is held.
+    Job& await(Job& from, const std::string& name, std::unique_lock<std::mutex>& lock);
 
     void submit_roots();
     void begin(Job& job, Executor& executor);

@@ -20,8 +20,12 @@ struct Input {
     /// Nothing for a file that was absent, or an asset that couldn't be had.
     std::optional<Digest> digest;
     os::FileStamp stamp;
+    /// Of an embedded asset, as in the request.
+    std::string part;
 
-    static auto fields(auto& self, auto& visit) { return visit(self.kind, self.name, self.digest, self.stamp); }
+    static auto fields(auto& self, auto& visit) {
+        return visit(self.kind, self.name, self.digest, self.stamp, self.part);
+    }
 };
 
 struct Product {
@@ -32,6 +36,11 @@ struct Product {
 
     static auto fields(auto& self, auto& visit) { return visit(self.name, self.digest, self.stamp); }
 };
+
+/// The digest of what embedding that part of an asset with these products gives; nothing if there is no such product.
+std::optional<Digest> digest_of_part(std::span<const Product> products, std::string_view part);
+
+Bytes serialize_names(std::span<const Product> products);
 
 /// What the last attempt at one asset on one platform used and gave, derived actions included.
 struct Record {
@@ -50,17 +59,17 @@ struct Record {
     std::vector<Diagnostic> diagnostics;
     std::vector<std::string> notes;
 
-    /// Of an on-demand asset that others only embed. It owns no files, and keeps only its first product's digest.
+    /// Of an on-demand asset that others only embed. It owns no files.
     bool embedded_only = false;
-    std::optional<Digest> unpublished;
+    std::vector<Product> unpublished;
 
     bool failed = false;
     std::string reason;
     /// How long compilers ran; zero if the cache had it all.
     double seconds = 0;
 
-    /// What embedding the asset gives.
-    std::optional<Digest> offered() const { return products.empty() ? unpublished : products.front().digest; }
+    /// What others can embed.
+    const std::vector<Product>& offered() const { return products.empty() ? unpublished : products; }
 
     static auto fields(auto& self, auto& visit) {
         return visit(self.recipe, self.source, self.product_name, self.arguments, self.inputs, self.products,

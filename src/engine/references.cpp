@@ -31,4 +31,9 @@ std::optional<Settings> settings_of_part(Context& context, const Wanted& part) {
     return deserialize<std::optional<Settings>>(as_bytes(context.ask(topic::part_settings, part.to_subject())));
 }
 
+std::vector<std::string> list_assets(Context& context, const std::string& type, const std::string& folder) {
+    const std::string answer = context.ask(topic::assets_in_folder, Wanted{type, "", folder}.to_subject());
+    return deserialize<std::vector<std::string>>(as_bytes(answer));
+}
+
 } // namespace smelt::engine

@@ -16,6 +16,9 @@ constexpr std::string_view reference = "reference to";
 constexpr std::string_view optional_reference = "search for";
 /// The subject is a Wanted whose name follows the asking asset's stem; the answer is serialized optional Settings.
 constexpr std::string_view part_settings = "settings of the";
+/// The subject is a Wanted whose name is a folder; the answer is the serialized names of the assets of that type there
+/// and below, sorted.
+constexpr std::string_view assets_in_folder = "list of every";
 
 } // namespace topic
 
@@ -48,7 +51,12 @@ Reference find_reference(Context& context, const Wanted& wanted);
 std::optional<Reference> look_for(Context& context, const Wanted& wanted);
 
 /// The effective settings for something inside the source, such as an embedded image; nothing if it is to be ignored.
-/// `part.name` is what follows the asset's stem in its name: "/wood.png".
+/// `part.name` is what follows the asset's stem in its name: "/wood.png". A part of an internal type takes its settings
+/// from the whole, so only those of its own asset file come back.
 std::optional<Settings> settings_of_part(Context& context, const Wanted& part);
+
+/// The assets of a type in a folder and below it. The folder is seen from the asking asset's or, after "/", from the
+/// source folder.
+std::vector<std::string> list_assets(Context& context, const std::string& type, const std::string& folder);
 
 } // namespace smelt::engine

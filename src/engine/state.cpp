@@ -8,7 +8,7 @@ namespace smelt::engine {
 namespace {
 
 /// Raise it when Record or the tables change.
-constexpr std::string_view layout = "2";
+constexpr std::string_view layout = "3";
 constexpr std::chrono::seconds save_interval(1);
 
 /// SQLite doesn't notice damage inside a value.

@@ -19,6 +19,10 @@ Diagnostic placed(Diagnostic diagnostic, const Asset& asset) {
     return diagnostic;
 }
 
+Input embed_input(const Asset& from, const Request& request) {
+    return {.kind = Input::Kind::Embed, .name = referenced_name(from, request.name), .part = request.part};
+}
+
 std::vector<Digest> blobs_of(const Result& result) {
     std::vector<Digest> digests;
     digests.reserve(result.products.size() + result.children.size());
@@ -70,7 +74,8 @@ Record summarize_steps(const Job& job) {
     record.reason = job.verdict->reason;
     add_to_record(record, *job.root, job.asset);
     // A file that changed between two steps' reads stays twice, so that the record can't be fresh.
-    drop_repeats(record.inputs, [](const Input& input) { return std::tuple(input.kind, input.name, input.digest); });
+    drop_repeats(record.inputs,
+                 [](const Input& input) { return std::tuple(input.kind, input.name, input.part, input.digest); });
     drop_repeats(record.requirements, std::identity());
     return record;
 }
@@ -180,8 +185,8 @@ void StepRunner::compile(Job& job, Step& step, const Compiler& compiler, const D
 /// The digest of what `supply` would give, without holding the bytes.
 std::optional<Digest> StepRunner::look_again(Job& job, Step& step, const Request& request) const {
     if (request.kind == Request::Kind::Embed) {
-        Input& input = step.inputs.emplace_back(Input::Kind::Embed, referenced_name(job.asset, request.name));
-        return input.digest = embedder_.embedded_digest(job, input.name);
+        Input& input = step.inputs.emplace_back(embed_input(job.asset, request));
+        return input.digest = embedder_.embedded_digest(job, input);
     }
     if (request.kind != Request::Kind::File) {
         const auto answer = supply(job, step, request);
@@ -206,8 +211,7 @@ std::optional<Bytes> StepRunner::supply(Job& job, Step& step, const Request& req
         return program.digest ? std::optional(serialize(*program.digest)) : std::nullopt;
     }
     if (request.kind == Request::Kind::Embed) {
-        const Input& input = step.inputs.emplace_back(Input::Kind::Embed, referenced_name(job.asset, request.name));
-        return embedder_.embedded_bytes(job, input.name);
+        return embedder_.embedded_bytes(job, step.inputs.emplace_back(embed_input(job.asset, request)));
     }
     Input& input = step.inputs.emplace_back(Input::Kind::File, referenced_path(job.asset, request.name));
     const auto path = os::find_file(workspace_.root(), input.name);

@@ -11,8 +11,8 @@ public:
     virtual ~Embedder() = default;
 
     /// Nothing if a dry run can't know.
-    virtual std::optional<Digest> embedded_digest(Job& from, const std::string& name) = 0;
-    virtual Bytes embedded_bytes(Job& from, const std::string& name) = 0;
+    virtual std::optional<Digest> embedded_digest(Job& from, const Input& wanted) = 0;
+    virtual Bytes embedded_bytes(Job& from, const Input& wanted) = 0;
 };
 
 /// Gets the results of single actions: from the cache if it can, else from a compiler.

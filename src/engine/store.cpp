@@ -18,7 +18,7 @@ std::string path_in(const std::string& folder, const Digest& digest) {
 
 // Entries laid out differently go in a folder with the next number, so that releases can share a cache.
 Store::Store(const std::string& folder)
-    : entries_folder_(join_path(folder, "entries1")), blobs_folder_(join_path(folder, "blobs")) {}
+    : entries_folder_(join_path(folder, "entries2")), blobs_folder_(join_path(folder, "blobs")) {}
 
 std::vector<CacheEntry> Store::entries(const Digest& key) const {
     const auto file = os::InputFile::if_present(path_in(entries_folder_, key));

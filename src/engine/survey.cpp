@@ -53,7 +53,7 @@ private:
     /// An asset that is fresh if those that it embeds are, and give the same bytes.
     struct Embedder {
         std::size_t position = 0;
-        std::vector<std::optional<Digest>> digests;
+        std::vector<Input> embeds;
     };
 
     /// Returns how many of the assets have a record.
@@ -80,7 +80,7 @@ private:
         const Asset& asset = catalog_.assets[position];
         Standing& standing = graph_.standing({position, platform_});
         Embedder embedder{position};
-        const auto assume_unchanged = [&](const Input& input) { return embedder.digests.emplace_back(input.digest); };
+        const auto assume_unchanged = [&](const Input& input) { return embedder.embeds.emplace_back(input).digest; };
         std::optional<Verdict> verdict;
         if (!options_.force) verdict = freshness.check(record, asset, assume_unchanged);
 
@@ -89,13 +89,13 @@ private:
             if (verdict->kind == Verdict::Kind::Restamped) {
                 workspace_.state().put(catalog_.folder(platform_), asset.name, record);
             }
-            standing.fresh = embedder.digests.empty();
+            standing.fresh = embedder.embeds.empty();
             if (standing.fresh) return;
             const std::lock_guard lock(mutex_);
             embedders_.push_back(std::move(embedder));
         } else if (standing.wanted) {
             Job& job = give_job(position);
-            if (!verdict || !embedder.digests.empty()) return;
+            if (!verdict || !embedder.embeds.empty()) return;
             job.record = record;
             job.verdict = std::move(verdict);
         }
@@ -129,11 +129,12 @@ private:
         Record record;
         const auto settles = [&](const Embedder& embedder) {
             Standing& standing = graph_.standing({embedder.position, platform_});
-            const auto gives = [&](std::size_t position, const std::optional<Digest>& digest) {
+            const auto gives = [&](std::size_t position, const Input& embed) {
                 return position < catalog_.assets.size() && graph_.standing({position, platform_}).fresh &&
-                       table_.find(catalog_.assets[position].name, record) && record.offered() == digest;
+                       table_.find(catalog_.assets[position].name, record) &&
+                       digest_of_part(record.offered(), embed.part) == embed.digest;
             };
-            return standing.fresh = std::ranges::equal(standing.links->embedded, embedder.digests, gives);
+            return standing.fresh = std::ranges::equal(standing.links->embedded, embedder.embeds, gives);
         };
         while (std::erase_if(embedders_, settles) > 0) continue;
         for (const Embedder& embedder : embedders_) {

@@ -12,7 +12,7 @@
 namespace smelt::model {
 namespace {
 
-constexpr std::size_t most_names_in_a_message = 10;
+constexpr std::size_t most_names_in_a_message = 40;
 
 std::vector<bool> nodes_that_skins_use(const Scene& scene) {
     std::vector<bool> used(scene.nodes.size());
@@ -83,6 +83,13 @@ Skeleton make_skeleton(const Scene& scene, const NodeJoints& joints) {
     return skeleton;
 }
 
+std::string describe_missing_joints(std::vector<std::string> names, std::string_view whose) {
+    const std::string count = count_of(names.size(), "joint");
+    const char* more = names.size() > most_names_in_a_message ? " and more" : "";
+    names.resize(std::min(names.size(), most_names_in_a_message));
+    return fmt::format("the skeleton lacks {} of {}: '{}'{}", count, whose, join(names, "', '"), more);
+}
+
 NodeJoints bind_joints(const Scene& scene, const Skeleton& skeleton, const std::string& prefix) {
     std::unordered_map<std::string_view, int> by_name;
     for (int i = 0; i < std::ssize(skeleton.joints); ++i) by_name.emplace(skeleton.joints[i].name, i);
@@ -96,12 +103,7 @@ NodeJoints bind_joints(const Scene& scene, const Skeleton& skeleton, const std::
         if (const auto found = by_name.find(name); found != by_name.end()) joints[i] = found->second;
         if (joints[i] == none && needed[i]) missing.push_back(name);
     }
-    if (!missing.empty()) {
-        const std::string count = count_of(missing.size(), "joint");
-        const char* more = missing.size() > most_names_in_a_message ? " and more" : "";
-        missing.resize(std::min(missing.size(), most_names_in_a_message));
-        throw Error(fmt::format("the skeleton lacks {} of this model: '{}'{}", count, join(missing, "', '"), more));
-    }
+    if (!missing.empty()) throw Error(describe_missing_joints(std::move(missing), "this model"));
     if (std::ranges::count(joints, none) == std::ssize(joints)) {
         throw Error("the skeleton has none of this model's nodes", "check `joint_prefix`");
     }

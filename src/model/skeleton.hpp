@@ -11,6 +11,7 @@ struct Joint {
     Transform bind;
 
     bool operator==(const Joint&) const = default;
+    static auto fields(auto& self, auto& visit) { return visit(self.name, self.parent, self.bind); }
 };
 
 struct Skeleton {
@@ -33,6 +34,8 @@ Skeleton make_skeleton(const Scene& scene, const NodeJoints& joints);
 /// Finds the same nodes in another model's skeleton, by `prefix` and name. Throws Error, naming them, if any that a
 /// skin needs is missing.
 NodeJoints bind_joints(const Scene& scene, const Skeleton& skeleton, const std::string& prefix);
+
+std::string describe_missing_joints(std::vector<std::string> names, std::string_view whose);
 
 /// The binary form, SmeltSkeleton. Reading throws Error if it is damaged.
 Bytes write_skeleton(const Skeleton& skeleton);

@@ -123,7 +123,7 @@ struct FolderScanner::Pass {
         if (!file->part_of.empty()) return add_part(stem, *file);
         if (std::ranges::count(file->settings, "lod", &Setting::key) > 0) stems_with_levels.insert(model_stem(stem));
 
-        std::string source = file->source;
+        std::string source = file->compiler && file->compiler->needs_no_source ? file_name : file->source;
         if (source.empty() && extension_of(stem).empty()) source = implied_source(*file, stem, neighbours);
         if (source.empty()) {
             sidecars_by_folded_name.emplace(fold_case(stem), Sidecar{stem, file});

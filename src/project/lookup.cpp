@@ -19,6 +19,17 @@ std::size_t shared_depth(std::string_view folder, std::string_view name) {
     return std::ranges::mismatch(ours, theirs).in1 - ours.begin();
 }
 
+/// Those in which `layer` won.
+Settings settings_from(const Layer& layer, const Resolved& resolved) {
+    Settings settings;
+    for (const Setting& setting : layer) {
+        const auto winner = resolved.winners.find(setting.key);
+        if (winner != resolved.winners.end() && winner->second == &setting)
+            settings.values[setting.key] = resolved.settings.at(setting.key);
+    }
+    return settings;
+}
+
 } // namespace
 
 std::optional<engine::Asset> Lookup::make(const std::string& name) {
@@ -53,13 +64,28 @@ std::string Lookup::part_settings(const engine::Asset& from, std::size_t platfor
         const auto whole = index_.find_exactly(from.name);
         const Choice choice{.rule = whole ? inventory_.choice_for(*whole).rule : nullptr, .asset_file = &given};
         try {
-            settings = resolve(config_, choice, options_.platforms[platform], options_.overrides).settings;
+            Resolved resolved = resolve(config_, choice, options_.platforms[platform], options_.overrides);
+            settings =
+                given.compiler->internal ? settings_from(given.settings, resolved) : std::move(resolved.settings);
         } catch (const Error& error) {
             const auto& [path, line] = error.diagnostic().place;
             throw Error(Place{engine::from_root(path), line}, error.what());
         }
     }
     return std::string(as_text(serialize(settings)));
+}
+
+std::string Lookup::assets_in_folder(const engine::Asset& from, std::size_t, std::string_view subject) const {
+    const auto wanted = engine::Wanted::from_subject(subject);
+    const std::string folder = fold_case(normal_path(
+        wanted.name.starts_with('/') ? wanted.name.substr(1) : join_path(folder_of(from.name), wanted.name)));
+    std::vector<std::string> names;
+    for (const engine::Asset& asset : inventory_.catalog.assets) {
+        if (!asset.requested && type_of(asset) == wanted.type && is_within(fold_case(asset.name), folder))
+            names.push_back(asset.name);
+    }
+    std::ranges::sort(names);
+    return std::string(as_text(serialize(names)));
 }
 
 std::optional<engine::Reference> Lookup::find(const std::string& folder, const engine::Wanted& wanted,

@@ -20,6 +20,7 @@ public:
     std::string reference(const engine::Asset& from, std::size_t platform, std::string_view subject);
     std::string optional_reference(const engine::Asset& from, std::size_t platform, std::string_view subject);
     std::string part_settings(const engine::Asset& from, std::size_t platform, std::string_view subject) const;
+    std::string assets_in_folder(const engine::Asset& from, std::size_t platform, std::string_view subject) const;
 
 private:
     std::optional<engine::Reference> find(const std::string& folder, const engine::Wanted& wanted,

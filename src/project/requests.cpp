@@ -30,6 +30,7 @@ void serve_requests(Inventory& inventory, const Config& config, const ScanOption
     catalog.answerers.emplace(engine::topic::reference, std::bind_front(&Lookup::reference, lookup));
     catalog.answerers.emplace(engine::topic::optional_reference, std::bind_front(&Lookup::optional_reference, lookup));
     catalog.answerers.emplace(engine::topic::part_settings, std::bind_front(&Lookup::part_settings, lookup));
+    catalog.answerers.emplace(engine::topic::assets_in_folder, std::bind_front(&Lookup::assets_in_folder, lookup));
     catalog.answerers.emplace(engine::topic::source_folder, [&config](auto&&...) { return config.source; });
 }
 

@@ -1,0 +1,166 @@
+// Joints are sampled a batch at a time: their columns are unpacked onto the stack, and then assembled four at once.
+
+#include "clip_sample.hpp"
+
+#include "stream_cursor.hpp"
+#include "wide.hpp"
+
+#include <algorithm>
+
+namespace smelt::runtime {
+namespace {
+
+constexpr std::uint32_t batch_joints = 32;
+constexpr std::uint32_t batch_slots = batch_joints * ChannelsPerJoint;
+constexpr float per_constant_unit = 1.0F / (1U << 31);
+
+/// By slot, for the two frames.
+struct Batch {
+    static constexpr std::uint32_t nowhere = batch_slots;
+
+    float from[batch_slots + 4];
+    float to[batch_slots + 4];
+};
+
+/// Gives the constants of four joints after another, vector by vector.
+class ConstantReader {
+public:
+    explicit ConstantReader(const SmeltClip& clip)
+        : counts_(clip.file + clip.record->constants.offset), planes_(counts_ + (stored_joints(*clip.record) + 3) / 4) {
+    }
+
+    SMELT_INLINE WideVector next(std::uint32_t group, ConstantVector vector, float range) {
+        static constexpr std::uint8_t zeros[16]{};
+        const unsigned count = plane_count(counts_[group], vector);
+        const auto plane = [&](unsigned i) { return i < count ? planes_ + i * plane_size : zeros; };
+        const std::uint8_t* planes[most_planes]{plane(0), plane(1), plane(2)};
+        planes_ += count * plane_size;
+        Words x, y, z;
+        join_planes(planes, x, y, z);
+        return WideVector{to_floats(x), to_floats(y), to_floats(z)} * Lanes::of(range * per_constant_unit);
+    }
+
+private:
+    const std::uint8_t* counts_;
+    const std::uint8_t* planes_;
+};
+
+class Streams {
+public:
+    Streams(const SmeltClip& clip, std::uint32_t frame)
+        : count_((clip.record->flags & SMELT_CLIP_KEYFRAMES) != 0 ? 0 : clip.record->data.count) {
+        const auto* offsets = SMELT_ITEMS(std::uint32_t, clip.file, clip.record->data);
+        for (std::uint32_t i = 0; i < count_; ++i)
+            cursors_[i].start(clip.file + offsets[i], clip.record->frames, frame);
+    }
+
+    /// Fills the batch with `count` slots. A slot with no column is zero.
+    void read(std::uint32_t first, std::uint32_t count, Batch& batch) {
+        for (std::uint32_t slot = 0; slot < count; slot += 4) {
+            Lanes::of(0).store(batch.from + slot);
+            Lanes::of(0).store(batch.to + slot);
+        }
+        const auto scatter = [&](const ColumnGroup& group) {
+            std::uint32_t slots[4];
+            float from[4], to[4];
+            (group.slots() - Words::of(static_cast<int>(first))).store(slots);
+            (group.counts[0] * group.steps()).store(from);
+            (group.counts[1] * group.steps()).store(to);
+            const auto put = [&](int lane) {
+                const std::uint32_t slot = std::min(slots[lane], Batch::nowhere);
+                batch.from[slot] = from[lane], batch.to[slot] = to[lane];
+            };
+            // Backwards, since the columns that fill up the last group repeat the slot before them.
+            put(3), put(2), put(1), put(0);
+            return slots[3] + first < first + count;
+        };
+        for (std::uint32_t i = 0; i < count_; ++i) cursors_[i].read(scatter);
+    }
+
+private:
+    std::uint32_t count_;
+    StreamCursor cursors_[most_streams];
+};
+
+SMELT_INLINE WideVector load_vector(const float* lanes) {
+    return {Lanes::load(lanes), Lanes::load(lanes + 4), Lanes::load(lanes + 8)};
+}
+
+/// From modified Rodrigues parameters. Its length is 1 + dot(v, v), which one normalisation at the end takes out.
+SMELT_INLINE WideRotation to_rotation(const WideVector& v) {
+    return {v + v, Lanes::of(1) - dot(v, v)};
+}
+
+SMELT_INLINE WideTransform assemble(const SmeltClipRecord& clip, ConstantReader& constants, std::uint32_t group,
+                                    const float* from, const float* to, Lanes fraction) {
+    const Lanes one = Lanes::of(1), two = Lanes::of(2);
+    const auto between = [&](Channel first) {
+        return lerp(load_vector(from + first * 4), load_vector(to + first * 4), fraction);
+    };
+    WideTransform four;
+    four.translation = constants.next(group, BaseTranslation, clip.translation_range) + between(TranslationChannel);
+
+    // Blending the parameters instead would be wrong wherever they wrap round.
+    const WideRotation start = to_rotation(load_vector(from + RotationChannel * 4));
+    const WideRotation end = to_rotation(load_vector(to + RotationChannel * 4));
+    const WideRotation turn = mix(start, (one - fraction) * (two - end.w), end, fraction * (two - start.w));
+    const WideRotation turned = to_rotation(constants.next(group, Before, 1)) * turn;
+    four.rotation = normalized(turned * to_rotation(constants.next(group, After, 1)));
+
+    four.scale = WideVector{one, one, one} + constants.next(group, BaseScale, clip.scale_range) + between(ScaleChannel);
+    return four;
+}
+
+void sample_joints(const SmeltClip& clip, Moment moment, Streams& streams, Batch& batch, const Sample& sample) {
+    const std::uint32_t joints = stored_joints(*clip.record);
+    ConstantReader constants(clip);
+    for (std::uint32_t joint = 0; joint < joints; joint += 4) {
+        if (joint % batch_joints == 0)
+            streams.read(slot_of(joint, 0), first_weight_slot(std::min(batch_joints, joints - joint)), batch);
+        const std::uint32_t slot = slot_of(joint % batch_joints, 0);
+        const bool is_whole = sample.pose && joint + 4 <= clip.joint_count;
+        SmeltTransform spare[4];
+        store_transforms(assemble(*clip.record, constants, joint / 4, batch.from + slot, batch.to + slot,
+                                  Lanes::of(moment.fraction)),
+                         is_whole ? sample.pose + joint : spare, 4);
+        for (std::uint32_t i = joint; !is_whole && i < std::min(joint + 4, joints); ++i) {
+            if (i < clip.joint_count && sample.pose) sample.pose[i] = spare[i - joint];
+            if (i == clip.joint_count && sample.root_motion) *sample.root_motion = spare[i - joint];
+        }
+    }
+}
+
+void sample_weights(const SmeltClip& clip, Moment moment, Streams& streams, Batch& batch, float* weights) {
+    for (std::uint32_t first = 0; first < clip.weight_count; first += batch_slots) {
+        const std::uint32_t count = std::min(batch_slots, clip.weight_count - first);
+        streams.read(first_weight_slot(stored_joints(*clip.record)) + first, count, batch);
+        for (std::uint32_t i = 0; i < count; ++i)
+            weights[first + i] = batch.from[i] + (batch.to[i] - batch.from[i]) * moment.fraction;
+    }
+}
+
+/// Any number will do, NaN included.
+Moment moment_of(const SmeltClip& clip, double frame) {
+    const std::uint32_t last = clip.record->frames - 1;
+    if (!(frame > 0) || last == 0) return {0, 0};
+    if (frame >= last) return {last - 1, 1};
+    const auto whole = static_cast<std::uint32_t>(frame);
+    return {whole, static_cast<float>(frame - whole)};
+}
+
+} // namespace
+} // namespace smelt::runtime
+
+using namespace smelt::runtime;
+
+void smelt_clip_sample_frame(const SmeltClip* clip, double frame, SmeltTransform* pose, float* weights,
+                             SmeltTransform* root_motion) {
+    const Moment moment = moment_of(*clip, frame);
+    const Sample sample{pose, weights, root_motion};
+    if (root_motion) *root_motion = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
+    Streams streams(*clip, moment.frame);
+    Batch batch;
+    sample_joints(*clip, moment, streams, batch, sample);
+    if (weights) sample_weights(*clip, moment, streams, batch, weights);
+    if ((clip->record->flags & SMELT_CLIP_KEYFRAMES) != 0) sample_keyed_tracks(*clip, moment, sample);
+}
