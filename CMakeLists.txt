@@ -8,15 +8,22 @@ include(cmake/toolchain.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(runtime)
+add_library(smelt_formats INTERFACE)
+target_include_directories(smelt_formats INTERFACE runtime/include)
+# For the writers of the runtime's formats, which share its private headers.
+add_library(smelt_runtime_internals INTERFACE)
+target_include_directories(smelt_runtime_internals INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(smelt_runtime_internals INTERFACE smelt_runtime)
 
 # Each folder uses only those before it.
-foreach(folder base os flat texture/codec texture audio shader material model animation engine compilers script project edit cli)
+foreach(folder base os flat texture/codec texture audio shader material model animation engine compilers script project pack edit cli)
     add_subdirectory(src/${folder})
 endforeach()
 include(cmake/install.cmake)
 
 if(SMELT_DEVELOPER)
     enable_testing()
+    add_subdirectory(examples/game)
     add_subdirectory(tests)
     add_subdirectory(bench)
 endif()

@@ -12,6 +12,9 @@ target_link_libraries(mesh_bench PRIVATE smelt_mesh smelt_gltf test_support)
 add_executable(animation_bench animation_bench.cpp)
 target_link_libraries(animation_bench PRIVATE smelt_animation smelt_model test_support)
 
+add_executable(pack_bench pack_bench.cpp)
+target_link_libraries(pack_bench PRIVATE smelt_pack test_support)
+
 # Speeds are multiples of stb_dxt's, so it is built as it was for the floors and goals: by Clang 14, for AVX2.
 # Other compilers make it a fifth to a third slower, which would flatter us.
 find_program(YARDSTICK_COMPILER NAMES clang++-14 NO_CACHE)

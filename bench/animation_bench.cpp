@@ -50,15 +50,15 @@ double cpu_seconds() {
     return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
 
-/// The mean of 4000 poses at random times, best of 15.
+/// The mean of 1000 poses at random times, best of 60.
 double nanoseconds_per_pose(const Bytes& file) {
     const SmeltClip clip = animation::open_clip(file);
     std::mt19937 random(1);
-    std::vector<double> times(4000);
+    std::vector<double> times(1000);
     for (double& time : times) time = std::uniform_real_distribution(0.0, clip.duration)(random);
     std::vector<SmeltTransform> pose(clip.joint_count);
     double best = HUGE_VAL;
-    for (int turn = 0; turn < 15; ++turn) {
+    for (int turn = 0; turn < 60; ++turn) {
         const double start = cpu_seconds();
         for (const double time : times) smelt_clip_sample(&clip, time, pose.data(), nullptr);
         best = std::min(best, cpu_seconds() - start);

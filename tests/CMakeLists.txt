@@ -13,6 +13,6 @@ function(smelt_test name)
 endfunction()
 
 foreach(folder support base os codec texture engine project cli audio shader lua tools plugins watch
-               model fbx gltf exchange mesh import animation)
+               model fbx gltf exchange mesh import animation runtime)
     add_subdirectory(${folder})
 endforeach()

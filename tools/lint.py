@@ -68,7 +68,9 @@ def main() -> int:
     formatted = subprocess.run([FORMAT, "--dry-run", "--Werror", *sorted(files)], check=False).returncode == 0
 
     PASSED.mkdir(parents=True, exist_ok=True)
-    units = [unit for unit in json.loads((build / "compile_commands.json").read_text()) if unit["file"] in files]
+    commands = json.loads((build / "compile_commands.json").read_text())
+    # One run of clang-tidy checks a file for every target that has it.
+    units = {unit["file"]: unit for unit in reversed(commands) if unit["file"] in files}.values()
     check = functools.partial(passes_tidy, build=build, tidy_version=output_of([TIDY, "--version"]).splitlines()[0])
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         failures = list(pool.map(check, units)).count(False)

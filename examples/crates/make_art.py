@@ -87,6 +87,13 @@ def leaf(u: float, v: float) -> list[float]:
     return [0.16 + 0.4 * vein, 0.42 + 0.3 * vein + 0.3 * inside, 0.12 + 0.2 * vein, inside * SIZE]
 
 
+def robot_shell(u: float, v: float) -> list[float]:
+    seam = clamp(abs(u * 4 % 1 - 0.5) * 90) * clamp(abs(v - 0.3) * 200)
+    paint = (0.93, 0.42, 0.1) if 0.6 < v < 0.72 else (0.9, 0.89, 0.85)
+    return [part * (0.55 + 0.45 * seam) * (0.94 + 0.06 * noise(u, v, 24, 24)) for part in paint]
+
+
+save("content/robot_shell.png", robot_shell)
 save("content/props/crate.png", crate((0.95, 0.68, 0.38)))
 save("edits/crate_painted.png", crate((0.35, 0.6, 0.9)))
 save("content/props/crate_normal.png", normals_of(crate_height, 3))

@@ -29,11 +29,13 @@ public:
         : counts_(clip.file + clip.record->constants.offset), planes_(counts_ + (stored_joints(*clip.record) + 3) / 4) {
     }
 
+    bool has(std::uint32_t group, ConstantVector vector) const { return plane_count(counts_[group], vector) > 0; }
+
     SMELT_INLINE WideVector next(std::uint32_t group, ConstantVector vector, float range) {
         static constexpr std::uint8_t zeros[16]{};
         const unsigned count = plane_count(counts_[group], vector);
         const auto plane = [&](unsigned i) { return i < count ? planes_ + i * plane_size : zeros; };
-        const std::uint8_t* planes[most_planes]{plane(0), plane(1), plane(2)};
+        const std::uint8_t* planes[most_planes]{planes_, plane(1), plane(2)};
         planes_ += count * plane_size;
         Words x, y, z;
         join_planes(planes, x, y, z);
@@ -97,17 +99,20 @@ SMELT_INLINE WideTransform assemble(const SmeltClipRecord& clip, ConstantReader&
     const auto between = [&](Channel first) {
         return lerp(load_vector(from + first * 4), load_vector(to + first * 4), fraction);
     };
-    WideTransform four;
-    four.translation = constants.next(group, BaseTranslation, clip.translation_range) + between(TranslationChannel);
+    WideTransform four{between(TranslationChannel)};
+    if (constants.has(group, BaseTranslation))
+        four.translation = four.translation + constants.next(group, BaseTranslation, clip.translation_range);
 
     // Blending the parameters instead would be wrong wherever they wrap round.
     const WideRotation start = to_rotation(load_vector(from + RotationChannel * 4));
     const WideRotation end = to_rotation(load_vector(to + RotationChannel * 4));
-    const WideRotation turn = mix(start, (one - fraction) * (two - end.w), end, fraction * (two - start.w));
-    const WideRotation turned = to_rotation(constants.next(group, Before, 1)) * turn;
-    four.rotation = normalized(turned * to_rotation(constants.next(group, After, 1)));
+    WideRotation turn = mix(start, (one - fraction) * (two - end.w), end, fraction * (two - start.w));
+    if (constants.has(group, Before)) turn = to_rotation(constants.next(group, Before, 1)) * turn;
+    if (constants.has(group, After)) turn = turn * to_rotation(constants.next(group, After, 1));
+    four.rotation = normalized(turn);
 
-    four.scale = WideVector{one, one, one} + constants.next(group, BaseScale, clip.scale_range) + between(ScaleChannel);
+    four.scale = WideVector{one, one, one} + between(ScaleChannel);
+    if (constants.has(group, BaseScale)) four.scale = four.scale + constants.next(group, BaseScale, clip.scale_range);
     return four;
 }
 

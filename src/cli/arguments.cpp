@@ -21,6 +21,7 @@ public:
                     "Exit status: 0 success, 1 some asset failed, 2 bad usage or a mistake in a project file.");
         add_common_flags(app_);
         add_building_commands();
+        add_shipping_commands();
         add_editing_commands();
         add_inspecting_commands();
     }
@@ -67,6 +68,32 @@ private:
         CLI::App& clean = command("clean", run_clean, "Remove the products that Smelt wrote; the cache keeps them");
         add_paths(clean);
         add_repeated(clean, "--platform", arguments_.platforms, "P", "Only this platform; may be repeated");
+    }
+
+    void add_shipping_commands() {
+        CLI::App& pack = command("pack", run_pack, "Build, then write packs to packs/<platform>/");
+        pack.footer("Examples:\n  smelt pack\n  smelt pack --patch-from releases/1.0");
+        add_project_flags(pack);
+        add_jobs(pack);
+        pack.add_option("-o,--output", arguments_.output, "Write to DIR/<platform>/ instead")->type_name("DIR");
+        pack.add_option("--patch-from", arguments_.patch_from, "Also write patches against the packs in this folder")
+            ->type_name("OLD_DIR");
+        pack.add_flag("--werror", arguments_.werror, "Count an asset with a warning as failed");
+
+        CLI::App& unpack = command("unpack", run_unpack, "Check a pack, and extract it");
+        unpack.add_option("PACK", arguments_.input, "A pack or a patch")->required()->type_name("");
+        unpack.add_option("-o,--output", arguments_.output, "The folder to write to")->required()->type_name("DIR");
+
+        CLI::App& stats = command("stats", run_stats, "Sum up sizes, memory and times, and list who uses what");
+        add_paths(stats);
+        add_project_flags(stats);
+        stats.add_option("--by", arguments_.by, "Only the sums by type, folder, preset or pack")
+            ->check(CLI::IsMember({"type", "folder", "preset", "pack"}).description(""))
+            ->type_name("WHAT");
+        stats.add_option("--top", arguments_.top, "How many rows each list has (default: 10)")
+            ->check(CLI::PositiveNumber.description(""))
+            ->type_name("N");
+        stats.add_flag("--csv", arguments_.csv, "Write a row for each asset, or each sum, for a spreadsheet");
     }
 
     void add_editing_commands() {

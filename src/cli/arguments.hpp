@@ -35,6 +35,7 @@ struct Arguments {
     bool dot = false;
     bool markdown = false;
     bool frames = false;
+    bool csv = false;
 
     std::string input;
     std::string output;
@@ -42,6 +43,9 @@ struct Arguments {
     std::string type;
     std::vector<std::string> kinds;
     std::string on_clash;
+    std::string patch_from;
+    std::string by;
+    std::size_t top = 10;
     int level = 0;
     double gain = 8;
 };

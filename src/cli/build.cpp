@@ -110,24 +110,30 @@ void notify_all(const OpenProject& project, std::span<const os::Address> listene
 
 } // namespace
 
-Pass build_pass(Invocation& invocation, bool force) {
-    const auto start = std::chrono::steady_clock::now();
-    const Arguments& arguments = invocation.arguments;
-    OpenProject project(invocation, arguments.dry_run ? OpenProject::Access::Read : OpenProject::Access::Write);
+Built build_and_report(OpenProject& project, bool force, std::chrono::steady_clock::time_point start) {
+    Invocation& invocation = project.invocation;
     const std::vector<os::Address> listeners = listeners_of(project);
     engine::BuildOptions options = project.build_options(with_embedders(project, project.select()));
     options.force = force;
     invocation.status_on_error = exit_failed;
 
+    Built built{build_in_view(project, std::move(options))};
+    built.failed = report_the_rest(project, built.report);
+    if (!invocation.arguments.dry_run) notify_all(project, listeners, built.report);
+    summarize(invocation.console, built.report, invocation.arguments.dry_run,
+              std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    return built;
+}
+
+Pass build_pass(Invocation& invocation, bool force) {
+    const auto start = std::chrono::steady_clock::now();
+    const Arguments& arguments = invocation.arguments;
+    OpenProject project(invocation, arguments.dry_run ? OpenProject::Access::Read : OpenProject::Access::Write);
     const os::InterruptTrap trap;
-    engine::Report report = build_in_view(project, std::move(options));
-    Pass pass{report_the_rest(project, report) ? exit_failed : exit_success};
-    if (!arguments.dry_run) notify_all(project, listeners, report);
+    const auto [report, failed] = build_and_report(project, force, start);
+    Pass pass{failed ? exit_failed : exit_success};
     const bool may_go_on = !arguments.dry_run && !arguments.once;
     if (may_go_on && project.script && project.script->declarations().run_again) pass.interests = interests_of(project);
-
-    summarize(invocation.console, report, arguments.dry_run,
-              std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     if (arguments.json) print_json(to_json(report));
     const bool interrupted = report.interrupted || (pass.interests && os::interrupt_signal() != 0);
     return interrupted ? Pass{exit_by_signal + os::interrupt_signal()} : std::move(pass);

@@ -2,6 +2,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/interests.hpp"
+#include "engine/report.hpp"
+
+#include <chrono>
 
 namespace smelt::cli {
 
@@ -13,6 +16,14 @@ struct Pass {
     /// What to watch, if another pass is to follow.
     std::optional<Interests> interests;
 };
+
+struct Built {
+    engine::Report report;
+    bool failed = false;
+};
+
+/// Builds what the command line selects, with progress and a summary. Call it under an InterruptTrap.
+Built build_and_report(OpenProject& project, bool force, std::chrono::steady_clock::time_point start);
 
 /// Opens the project around the working folder, builds it, reports, and lets it go.
 Pass build_pass(Invocation& invocation, bool force);

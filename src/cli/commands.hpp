@@ -24,6 +24,9 @@ struct Invocation {
 int run_init(Invocation& invocation);
 int run_build(Invocation& invocation);
 int run_convert(Invocation& invocation);
+int run_pack(Invocation& invocation);
+int run_unpack(Invocation& invocation);
+int run_stats(Invocation& invocation);
 int run_import(Invocation& invocation);
 int run_move(Invocation& invocation);
 int run_clean(Invocation& invocation);

@@ -8,30 +8,6 @@
 namespace smelt::cli {
 namespace {
 
-/// Every use in the project, turned round.
-class Users {
-public:
-    explicit Users(const OpenProject& project) {
-        for (const engine::Asset& asset : project.catalog().assets) {
-            for (const Use& use : uses_of(project, asset)) {
-                users_[{use.is_asset(), fold_case(use.name)}].insert({use.how, asset.name});
-            }
-        }
-    }
-
-    std::set<Use> of_file(const std::string& path) { return users_[{false, fold_case(path)}]; }
-
-    std::set<Use> of(const engine::Asset& asset) {
-        std::set<Use> users = of_file(asset.source);
-        users.erase({"source", asset.name});
-        users.merge(std::set(users_[{true, fold_case(asset.name)}]));
-        return users;
-    }
-
-private:
-    std::map<std::pair<bool, std::string>, std::set<Use>> users_;
-};
-
 Json describe(const std::string& name, const std::set<Use>& uses, const std::set<Use>& users) {
     Json json{{"name", name}, {"uses", Json::array()}, {"used_by", Json::array()}};
     for (const Use& use : uses) json["uses"].push_back({{"name", use.name}, {"how", use.how}});
@@ -62,7 +38,7 @@ void list_unused(OpenProject& project) {
 
 void list_uses(const OpenProject& project) {
     const Invocation& invocation = project.invocation;
-    Users users(project);
+    const Users users(project);
     Json assets = Json::array();
     for (const std::string& path : invocation.arguments.paths) {
         // A file that is no asset, such as an include, can still have users.

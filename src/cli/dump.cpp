@@ -10,6 +10,7 @@
 #include "compilers/sound.hpp"
 #include "compilers/texture_dump.hpp"
 #include "os/files.hpp"
+#include "pack/reader.hpp"
 #include "project/toml.hpp"
 
 namespace smelt::cli {
@@ -22,6 +23,27 @@ Json to_json(const TomlNode& node) {
     for (const TomlNode& child : node.children) {
         if (node.kind == Kind::Table) json[child.key] = to_json(child);
         if (node.kind == Kind::Tables) json.push_back(to_json(child));
+    }
+    return json;
+}
+
+Json describe_pack(const std::string& path) {
+    const pack::Reader reader(path);
+    reader.verify();
+    Json json{{"kind", "pack"}, {"is_patch", reader.is_patch()}, {"entries", Json::array()}};
+    for (const pack::Record& record : reader.records()) {
+        const SmeltEntry& entry = record.entry;
+        if (record.is_removed()) {
+            json["removed"].push_back(entry.name);
+            continue;
+        }
+        Json& row = json["entries"].emplace_back(Json{{"name", entry.name},
+                                                      {"size", entry.size},
+                                                      {"stored_size", pack::stored_size_of(record)},
+                                                      {"offset", record.offset},
+                                                      {"type", entry.type}});
+        if (*entry.id != 0) row["id"] = entry.id;
+        if (entry.dependency_count > 0) row["dependencies"] = pack::dependencies_of(entry);
     }
     return json;
 }
@@ -46,12 +68,13 @@ Json describe(const std::string& path, ByteView bytes, bool with_frames) {
 
 int run_dump(Invocation& invocation) {
     const std::string& path = invocation.arguments.input;
-    const Bytes bytes = os::read_file(path);
+    const os::InputFile file(path);
     invocation.status_on_error = exit_failed;
 
-    Json json{{"file", path}, {"size", bytes.size()}};
+    Json json{{"file", path}, {"size", file.size()}};
     try {
-        json.update(describe(path, bytes, invocation.arguments.frames));
+        json.update(pack::is_pack(path) ? describe_pack(path)
+                                        : describe(path, file.read_all(), invocation.arguments.frames));
     } catch (const Error& error) {
         throw error.at({path});
     }

@@ -77,7 +77,7 @@ int run_init(Invocation& invocation) {
         os::make_folders(config.source);
         written.push_back(config.source + '/');
     }
-    if (add_to_gitignore({".smelt", config.output})) written.emplace_back(".gitignore");
+    if (add_to_gitignore({".smelt", config.output, "packs"})) written.emplace_back(".gitignore");
 
     invocation.console.say(printable(written.empty() ? "This is a project already; nothing was changed."
                                                      : "Wrote " + join(written, ", ") + ". Put art in " +

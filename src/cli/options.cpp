@@ -5,6 +5,7 @@
 #include "cli/types.hpp"
 #include "model/read/read.hpp"
 #include "os/folders.hpp"
+#include "project/shipping.hpp"
 
 #include <fmt/core.h>
 
@@ -79,12 +80,16 @@ Json to_json(const engine::Compiler& compiler, const project::Config& config) {
     return json;
 }
 
-void print_text(const engine::Compiler& compiler, const project::Config& config) {
-    fmt::print("type = \"{}\": {}\n", compiler.type, compiler.summary);
-    for (const Option& option : compiler.options) {
+void print_options(std::span<const Option> options) {
+    for (const Option& option : options) {
         fmt::print("\n  {} = {}\n      {}\n      Takes {}\n", option.name, to_string(option.fallback), option.help,
                    option.allowed());
     }
+}
+
+void print_text(const engine::Compiler& compiler, const project::Config& config) {
+    fmt::print("type = \"{}\": {}\n", compiler.type, compiler.summary);
+    print_options(compiler.options);
     for (auto [title, rows] : {std::pair("Importers", spell_out(importers_of(compiler, config))),
                                std::pair("Presets", spell_out(config.presets, compiler)),
                                std::pair("Platforms", spell_out(config.platforms, compiler))}) {
@@ -108,14 +113,25 @@ void print_markdown_table(const std::vector<std::string>& titles, const Lines& r
     }
 }
 
+std::string code(const std::string& text) {
+    return '`' + text + '`';
+}
+
+void print_markdown_options(std::span<const Option> options) {
+    Lines rows;
+    for (const Option& option : options)
+        rows.push_back({code(option.name), code(to_string(option.fallback)), option.allowed(), option.help});
+    print_markdown_table({"Setting", "Default", "Values", "Meaning"}, rows);
+}
+
+void print_shipping(bool as_markdown) {
+    fmt::print("{}\n", as_markdown ? "\n## Every type" : "Every type");
+    (as_markdown ? print_markdown_options : print_options)(project::shipping_options());
+}
+
 void print_markdown(const engine::Compiler& compiler, const project::Config& config) {
-    const auto code = [](const std::string& text) { return '`' + text + '`'; };
     fmt::print("\n## `{}`\n\n{}.\n", compiler.type, compiler.summary);
-    Lines options;
-    for (const Option& option : compiler.options) {
-        options.push_back({code(option.name), code(to_string(option.fallback)), option.allowed(), option.help});
-    }
-    print_markdown_table({"Setting", "Default", "Values", "Meaning"}, options);
+    print_markdown_options(compiler.options);
     print_markdown_table({"Importer for", "Makes"}, spell_out(importers_of(compiler, config)));
     for (auto [title, rows] : {std::pair("Preset", spell_out(config.presets, compiler)),
                                std::pair("Platform", spell_out(config.platforms, compiler))}) {
@@ -158,6 +174,7 @@ int run_options(Invocation& invocation) {
     for (const engine::Compiler& compiler : chosen) {
         (arguments.markdown ? print_markdown : print_text)(compiler, config);
     }
+    if (!named) print_shipping(arguments.markdown);
     return exit_success;
 }
 

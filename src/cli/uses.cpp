@@ -53,6 +53,25 @@ std::set<Use> uses_of(const OpenProject& project, const engine::Asset& asset) {
     return uses;
 }
 
+Users::Users(const OpenProject& project) {
+    for (const engine::Asset& asset : project.catalog().assets) {
+        for (const Use& use : uses_of(project, asset))
+            users_[{use.is_asset(), fold_case(use.name)}].insert({use.how, asset.name});
+    }
+}
+
+std::set<Use> Users::find(bool is_asset, const std::string& name) const {
+    const auto found = users_.find({is_asset, fold_case(name)});
+    return found == users_.end() ? std::set<Use>() : found->second;
+}
+
+std::set<Use> Users::of(const engine::Asset& asset) const {
+    std::set<Use> users = of_file(asset.source);
+    users.erase({"source", asset.name});
+    users.merge(find(true, asset.name));
+    return users;
+}
+
 engine::Selection with_embedders(const OpenProject& project, engine::Selection selection) {
     if (selection.is_everything()) return selection;
     const engine::RecordTable& table = project.workspace.state().table(project.catalog().folder(0));

@@ -4,6 +4,7 @@
 #include "base/paths.hpp"
 #include "os/folders.hpp"
 #include "os/memory.hpp"
+#include "os/output_file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -119,6 +120,36 @@ FileStamp StagedFile::commit(const std::string& path) {
     const FileStamp renamed = stamp_of(path).value_or(FileStamp{});
     stamp_.changed_ns = renamed.changed_ns;
     return renamed == stamp_ ? renamed : FileStamp{};
+}
+
+OutputFile::OutputFile(std::string path)
+    : path_(std::move(path)), temporary_path_(join_path(folder_of(path_), temporary_name())),
+      descriptor_(create(temporary_path_, O_EXCL)) {}
+
+OutputFile::~OutputFile() {
+    if (!temporary_path_.empty()) unlink(temporary_path_.c_str());
+}
+
+void OutputFile::append(ByteView bytes) {
+    constexpr std::size_t most_pending = 1 << 20;
+    size_ += bytes.size();
+    if (pending_.size() + bytes.size() > most_pending) flush();
+    if (bytes.size() > most_pending) return write_all(descriptor_, bytes, path_);
+    pending_.insert(pending_.end(), bytes.begin(), bytes.end());
+}
+
+void OutputFile::flush() {
+    write_all(descriptor_, pending_, path_);
+    pending_.clear();
+}
+
+void OutputFile::commit(ByteView start) {
+    flush();
+    if (lseek(descriptor_.number(), 0, SEEK_SET) != 0) throw_system_error("write", path_);
+    write_all(descriptor_, start, path_);
+    if (close(descriptor_.release()) != 0 || rename(temporary_path_.c_str(), path_.c_str()) != 0)
+        throw_system_error("write", path_);
+    temporary_path_.clear();
 }
 
 void write_file(const std::string& path, ByteView bytes) {

@@ -66,6 +66,8 @@ struct RuleFile {
     /// One for each rule.
     PatternSet patterns;
     bool inherit = true;
+    /// `pack` and `export`, for all in the folder and below.
+    Layer shipping;
 };
 
 struct AssetFile : Instructions {

@@ -96,6 +96,7 @@ struct FolderScanner::Pass {
             const TomlNode document = read_toml(config.root, join_path(path, entry.name));
             if (folder.rules) throw Error(document.place, "this folder has its rules in two files", "keep one");
             folder.rules = keep(read_folder_rules(config, document, folder.name));
+            if (!folder.rules->shipping.empty()) found.folder_settings[folder.name] = &folder.rules->shipping;
         }
         for (const Folder* at = &folder; at; at = at->parent) {
             if (at->rules) rule_files.push_back(at->rules);

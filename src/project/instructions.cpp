@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "project/shipping.hpp"
 
 #include <fmt/core.h>
 
@@ -155,7 +156,9 @@ void check_setting(const Config& config, const Setting& setting, const engine::C
             }
         }
     }
+    if (find_option(shipping_options(), setting.key)) return check_shipping_setting(setting);
     if (refusal) throw Error(*refusal);
+    for (const Option& option : shipping_options()) reserved.push_back(option.name);
     const std::string guess = did_you_mean(setting.key, reserved);
     throw Error(setting.place,
                 fmt::format("unknown key '{}'{}", setting.key, compiler ? " for type " + compiler->type : ""),
@@ -227,8 +230,10 @@ RuleFile read_folder_rules(const Config& config, const TomlNode& document, std::
             file.inherit = node.flag();
         } else if (node.key == "rule") {
             read_rules(config, node, "rule", file);
+        } else if (find_option(shipping_options(), node.key)) {
+            check_shipping_setting(file.shipping.emplace_back("", node.key, node.value(), node.place, "folder"));
         } else {
-            refuse_key(node, {"inherit", "rule"});
+            refuse_key(node, {"inherit", "rule", "pack", "export"});
         }
     }
     return file;

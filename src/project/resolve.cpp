@@ -46,15 +46,15 @@ const Instructions* Choice::preset_giver() const {
     return nullptr;
 }
 
-Resolved resolve(const Config& config, const Choice& choice, const std::string& platform_name, const Layer& overrides) {
-    const engine::Compiler& compiler = *choice.compiler();
+Resolved resolve_layers(const Config& config, std::span<const Option> options, std::span<const Layer* const> layers,
+                        const std::string& platform_name) {
     const Platform none;
     const Platform& platform = platform_name.empty() ? none : config.platforms.at(platform_name);
-    Resolved resolved{complete_settings(compiler.options)};
+    Resolved resolved{complete_settings(options)};
 
     const auto apply_for = [&](const Layer& layer, std::string_view wanted_platform) {
         for (const Setting& setting : layer) {
-            const Option* option = find_option(compiler.options, setting.key);
+            const Option* option = find_option(options, setting.key);
             if (!option || setting.platform != wanted_platform) continue;
             auto value = value_for(config, *option, setting);
             if (!value) continue;
@@ -68,18 +68,24 @@ Resolved resolve(const Config& config, const Choice& choice, const std::string& 
     };
 
     apply(platform.settings);
+    for (const Layer* layer : layers) apply(*layer);
+    return resolved;
+}
+
+Resolved resolve(const Config& config, const Choice& choice, const std::string& platform, const Layer& overrides) {
+    std::vector<const Layer*> layers;
     const Instructions* giver = choice.preset_giver();
-    if (giver) apply(config.presets.at(giver->preset).settings);
+    if (giver) layers.push_back(&config.presets.at(giver->preset).settings);
     // A built-in rule's settings belong to its guess from the name, and go when somebody names a preset.
-    if (giver && giver == choice.built_in) apply(giver->settings);
-    if (applies(choice.rule, choice)) apply(choice.rule->settings);
+    if (giver && giver == choice.built_in) layers.push_back(&giver->settings);
+    if (applies(choice.rule, choice)) layers.push_back(&choice.rule->settings);
     if (choice.asset_file) {
         // Other layers serve many types, but an asset file is about this asset alone.
-        for (const Setting& setting : choice.asset_file->settings) check_setting(config, setting, &compiler);
-        apply(choice.asset_file->settings);
+        for (const Setting& setting : choice.asset_file->settings) check_setting(config, setting, choice.compiler());
+        layers.push_back(&choice.asset_file->settings);
     }
-    apply(overrides);
-    return resolved;
+    layers.push_back(&overrides);
+    return resolve_layers(config, choice.compiler()->options, layers, platform);
 }
 
 const Rule* built_in_rule_for(const Config& config, std::string_view name) {

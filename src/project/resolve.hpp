@@ -31,6 +31,10 @@ struct Resolved {
 /// setting.
 Resolved resolve(const Config& config, const Choice& choice, const std::string& platform, const Layer& overrides);
 
+/// The options' defaults, then the platform's settings, then each layer in turn.
+Resolved resolve_layers(const Config& config, std::span<const Option> options, std::span<const Layer* const> layers,
+                        const std::string& platform);
+
 /// The first rule, of plugins or built in, that matches a name, or null.
 const Rule* built_in_rule_for(const Config& config, std::string_view name);
 

@@ -96,6 +96,7 @@ Inventory scan(const Config& config, const ScanOptions& options) {
         move_to(all.catalog.assets, found.catalog.assets);
         move_to(all.catalog.unreadable_folders, found.catalog.unreadable_folders);
         all.parts.merge(found.parts);
+        all.folder_settings.merge(found.folder_settings);
         move_to(all.choices, found.choices);
         move_to(all.unmatched, found.unmatched);
         move_to(all.diagnostics, found.diagnostics);

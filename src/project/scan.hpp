@@ -12,6 +12,8 @@ struct Inventory {
     std::vector<Choice> choices;
     /// The asset files of models' parts, by the part's name in folded case: "hero/skin.png".
     std::map<std::string, const AssetFile*> parts;
+    /// What folders say about shipping, by their names.
+    std::map<std::string, const Layer*, std::less<>> folder_settings;
     /// Files that no rule makes anything of, relative to the source folder.
     std::vector<std::string> unmatched;
     /// About the tree rather than an asset; an error here is a folder that couldn't be listed.

@@ -72,7 +72,7 @@ using Init = Scenario;
 TEST_F(Init, StartsAProjectThatBuilds) {
     remove("smelt.toml");
     EXPECT_EQ(smelt({"init", "--json"}).at("/written"), R"(["smelt.toml","content/",".gitignore"])");
-    EXPECT_EQ(read(".gitignore"), "/.smelt/\n/game/\n");
+    EXPECT_EQ(read(".gitignore"), "/.smelt/\n/game/\n/packs/\n");
     write("content/a.png", noise_png(1));
     EXPECT_EQ(build().counts(), "1 built");
 }
@@ -82,7 +82,7 @@ TEST_F(Init, AddsOnlyWhatIsMissing) {
     write(".gitignore", ".smelt/\r\n*.o");
     smelt({"init"});
     EXPECT_EQ(read("smelt.toml"), "output = 'out'");
-    EXPECT_EQ(read(".gitignore"), ".smelt/\r\n*.o\r\n/out/\r\n");
+    EXPECT_EQ(read(".gitignore"), ".smelt/\r\n*.o\r\n/out/\r\n/packs/\r\n");
     EXPECT_EQ(smelt({"init", "--json"}).at("/written"), "[]");
 }
 

@@ -196,7 +196,7 @@ TEST_F(Engine, ADryRunPredictsAndWritesNothing) {
 
 TEST_F(Engine, ADamagedCacheOnlyCostsACompile) {
     write("a.txt", "tag a\nsay whole");
-    for (const std::string part : {".smelt/cache/blobs/", ".smelt/cache/entries1/"}) {
+    for (const std::string part : {".smelt/cache/blobs/", ".smelt/cache/entries2/"}) {
         build();
         for (const std::string& file : folder.list(part)) folder.write(part + file, std::string(40, '?'));
         folder.remove("game/pc/a.out");

@@ -41,10 +41,10 @@ TEST_F(Import, WritesTheSourceWhatItNeedsAndAnAssetFileForEachAsset) {
 TEST_F(Import, MakesOnlyTheChosenTypesAndAddsMoreLater) {
     import({"exports/hero.glb", "--types", "skeleton,animation", "--to", "content"});
     build();
-    EXPECT_THAT(products(), ElementsAre("hero.skeleton"));
+    EXPECT_THAT(products(), ElementsAre("hero.skeleton", "hero/wave.anim"));
     import({"exports/hero.glb", "--types", "mesh"});
     build();
-    EXPECT_THAT(products(), ElementsAre("hero.mesh", "hero.skeleton"));
+    EXPECT_THAT(products(), ElementsAre("hero.mesh", "hero.skeleton", "hero/wave.anim"));
     EXPECT_EQ(import({"exports/hero.glb", "--types", "mseh"}).status, 2);
 }
 

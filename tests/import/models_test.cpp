@@ -6,8 +6,8 @@ namespace {
 TEST_F(Models, GiveAMeshASkeletonMaterialsAndImagesBuiltForTheirSlots) {
     write("content/hero.glb", hero());
     ASSERT_EQ(build().counts(), "1 built");
-    EXPECT_THAT(products(),
-                ElementsAre("hero.mesh", "hero.skeleton", "hero/Skin.material", "hero/bumps.dds", "hero/paint.dds"));
+    EXPECT_THAT(products(), ElementsAre("hero.mesh", "hero.skeleton", "hero/Skin.material", "hero/bumps.dds",
+                                        "hero/paint.dds", "hero/wave.anim"));
     EXPECT_EQ(in("hero.mesh", "/triangles"), "1");
     EXPECT_EQ(in("hero.mesh", "/skeleton"), "hero.skeleton");
     EXPECT_EQ(in("hero.skeleton", "/joints/1/name"), "hand");
@@ -28,7 +28,7 @@ TEST_F(Models, RecompileOnlyThePartThatWasEdited) {
     };
     compiled_after_edit();
     scene.clips[0].tracks[0].values[4] = 2;
-    EXPECT_EQ(compiled_after_edit(), "[]");
+    EXPECT_EQ(compiled_after_edit(), R"(["compiled hero/wave.anim as animation"])");
     scene.materials[0].body.parameters["roughness"].numbers = {0.5F};
     EXPECT_EQ(compiled_after_edit(), "[]");
     EXPECT_EQ(in("hero/Skin.material", "/parameters/roughness"), "0.5");
@@ -42,7 +42,7 @@ TEST_F(Models, ComeFromTheCacheUnderANewName) {
     write("content/hero.glb", hero());
     build();
     rename("content/hero.glb", "content/cast/knight.glb");
-    EXPECT_EQ(build().counts(), "1 cached, 5 removed");
+    EXPECT_EQ(build().counts(), "1 cached, 6 removed");
     EXPECT_EQ(in("cast/knight.mesh", "/skeleton"), "cast/knight.skeleton");
     EXPECT_EQ(in("cast/knight/Skin.material", "/textures/normal/file"), "cast/knight/bumps.dds");
 }
@@ -88,7 +88,7 @@ TEST_F(Models, LetAMaterialSourceReplaceOneByNameAcrossExports) {
     write("content/hero.glb", scene);
     write("content/hero/skin.material", "parameters.roughness = 0.75");
     ASSERT_EQ(build().status, 0);
-    EXPECT_THAT(products(), ElementsAre("hero.mesh", "hero.skeleton", "hero/skin.material"));
+    EXPECT_THAT(products(), ElementsAre("hero.mesh", "hero.skeleton", "hero/skin.material", "hero/wave.anim"));
 
     scene.materials.insert(scene.materials.begin(), {"Cloth"});
     scene.meshes[0].subsets[0].material = 1;

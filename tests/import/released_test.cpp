@@ -7,8 +7,8 @@ namespace smelt::test {
 namespace {
 
 struct Released : Scenario {
-    Result dump(const std::string& file) const {
-        return smelt({"dump", "--json", std::string(source_path) + "/tests/import/released/" + file});
+    Result dump(const std::string& file, const std::string& flag = "--quiet") const {
+        return smelt({"dump", "--json", flag, std::string(source_path) + "/tests/import/released/" + file});
     }
 };
 
@@ -38,6 +38,31 @@ TEST_F(Released, AMaterialOpensWhole) {
     EXPECT_EQ(material.at("/textures/base_color/file"), "weave.dds");
     EXPECT_EQ(material.at("/textures/base_color/wrap/1"), "mirror");
     EXPECT_EQ(material.at("/parameters"), R"({"kind":"cloth","tint":[1.0,0.5]})");
+}
+
+TEST_F(Released, ClipsOpenWhole) {
+    for (const char* file : {"1.anim", "1-keyframe.anim"}) {
+        const Result clip = dump(file, "--frames");
+        EXPECT_EQ(clip.at("/joints"), R"(["hips","hand"])");
+        EXPECT_EQ(clip.at("/events"), R"([{"name":"step","time":0.5}])");
+        EXPECT_EQ(clip.at("/tags"), R"(["slow"])");
+        // At frame f of 24, the hips are at (0, 1, f * f / 400) and the hand has turned by 5 f degrees about x.
+        EXPECT_NEAR(std::stod(clip.at("/root_motion/13/2")), 0.4225, 1e-4);
+        EXPECT_NEAR(std::stod(clip.at("/frames/13/0/1")), 1, 1e-4);
+        EXPECT_NEAR(std::stod(clip.at("/frames/13/1/3")), 0.5373, 2e-3);
+    }
+    EXPECT_EQ(dump("1.animset", "--frames").at("/clips/1/frames"), dump("1.anim", "--frames").at("/frames"));
+}
+
+TEST_F(Released, APackAndItsPatchOpenWhole) {
+    const std::string folder = std::string(source_path) + "/tests/import/released/";
+    for (const char* file : {"1.pack", "1.patch.pack"})
+        ASSERT_EQ(smelt({"unpack", folder + file, "-o", "out"}).status, 0);
+    EXPECT_THAT(list("out"), ElementsAre("dot.dds", "gone.txt", "long.txt", "note.txt"));
+    EXPECT_EQ(read("out/long.txt"), std::string(300, 'x'));
+    EXPECT_EQ(read("out/note.txt"), "second");
+    EXPECT_EQ(dump("1.pack").at("/entries/3/id"), "note");
+    EXPECT_EQ(dump("1.patch.pack").at("/removed"), R"(["gone.txt"])");
 }
 
 } // namespace

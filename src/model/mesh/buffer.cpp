@@ -1,6 +1,7 @@
 #include "model/mesh/buffer.hpp"
 
 #include "model/mesh/mesh.hpp"
+#include "runtime/src/mesh_buffer.hpp"
 
 #include <fmt/core.h>
 #include <meshoptimizer.h>
@@ -15,10 +16,6 @@ namespace {
 constexpr std::size_t buffer_alignment = 16;
 /// The vertex codec's limit.
 constexpr std::size_t largest_stride = 256;
-/// The vertex codec spends at least 2 bits on 16 bytes, and the index codec a byte on a triangle.
-constexpr std::uint64_t best_codec_ratio = 64;
-/// Above the largest multiple of 16 and of a vertex's size that a range can be aligned to.
-constexpr std::uint64_t longest_gap = 2048;
 
 /// The versions that glTF's EXT_meshopt_compression uses too, and that every meshoptimizer since 0.14 decodes.
 void choose_codec_versions() {
@@ -41,46 +38,6 @@ Bytes deflate(ByteView input) {
     if (ZSTD_isError(size)) throw Error(fmt::format("zstd failed: {}", ZSTD_getErrorName(size)));
     frame.resize(size);
     return frame;
-}
-
-std::size_t filter_width(std::uint32_t codec) {
-    return codec == SMELT_CODEC_OCTAHEDRAL8 ? 4 : codec == SMELT_CODEC_OCTAHEDRAL16 ? 8 : 0;
-}
-
-bool suits_its_codec(const SmeltDecodeStep& step) {
-    const bool is_plausible = std::uint64_t{step.count} * step.stride <= step.input_size * best_codec_ratio;
-    switch (step.codec) {
-    case SMELT_CODEC_VERTICES: return is_plausible && step.stride % 4 == 0 && step.stride <= largest_stride;
-    case SMELT_CODEC_TRIANGLES:
-        return is_plausible && step.count % 3 == 0 && (step.stride == 2 || step.stride == 4) && step.offset % 4 == 0;
-    default: return filter_width(step.codec) != 0 && step.input_size == 0;
-    }
-}
-
-/// Returns the size of all their input. No size is believed unless another field bears it out.
-std::uint64_t check_steps(std::span<const SmeltDecodeStep> steps, std::uint32_t buffer_size) {
-    std::uint64_t input_size = 0, end = 0;
-    for (const SmeltDecodeStep& step : steps) {
-        expect_intact(step.count > 0 && step.stride > 0 && suits_its_codec(step), "a decoding step makes no sense");
-        const std::uint64_t last = step.offset + std::uint64_t{step.count - 1} * step.stride;
-        if (const std::size_t width = filter_width(step.codec)) {
-            expect_intact(last + width <= end, "a decoding step leads outside its buffer");
-            continue;
-        }
-        expect_intact(step.offset >= end && step.offset - end < longest_gap, "the decoding steps are out of order");
-        end = last + step.stride;
-        input_size += step.input_size;
-    }
-    expect_intact(end == buffer_size, "the decoding steps don't fill their buffer");
-    return input_size;
-}
-
-void undo_octahedral(std::uint8_t* items, const SmeltDecodeStep& step) {
-    const std::size_t width = filter_width(step.codec);
-    Bytes packed(step.count * width);
-    for (std::size_t i = 0; i < step.count; ++i) std::copy_n(items + i * step.stride, width, &packed[i * width]);
-    meshopt_decodeFilterOct(packed.data(), step.count, width);
-    for (std::size_t i = 0; i < step.count; ++i) std::copy_n(&packed[i * width], width, items + i * step.stride);
 }
 
 } // namespace
@@ -155,31 +112,13 @@ SmeltBuffer BufferWriter::finish(flat::Writer& file) && {
 Bytes read_buffer(const flat::Reader& file, const SmeltBuffer& buffer) {
     const ByteView stored = file.view(buffer.bytes);
     const auto steps = file.items<SmeltDecodeStep>(buffer.steps);
-    if (steps.empty()) {
-        expect_intact(stored.size() == buffer.size, "a buffer has the wrong size");
-        return {stored.begin(), stored.end()};
-    }
-    const std::uint64_t input_size = check_steps(steps, buffer.size);
-    expect_intact(ZSTD_getFrameContentSize(stored.data(), stored.size()) == input_size, "a buffer has the wrong size");
-    Bytes input(input_size);
-    expect_intact(ZSTD_decompress(input.data(), input.size(), stored.data(), stored.size()) == input_size,
-                  "a buffer doesn't decompress");
-
+    const runtime::StoredBuffer checked{buffer.size, stored.data(), buffer.bytes.count, steps.data(),
+                                        buffer.steps.count};
+    expect_intact(checked.is_sound(), "a buffer has the wrong size");
+    if (steps.empty()) return {stored.begin(), stored.end()};
     Bytes decoded(buffer.size);
-    ByteReader inputs(input);
-    for (const SmeltDecodeStep& step : steps) {
-        std::uint8_t* items = &decoded[step.offset];
-        const ByteView own = inputs.take(step.input_size);
-        int failure = 0;
-        if (step.codec == SMELT_CODEC_VERTICES) {
-            failure = meshopt_decodeVertexBuffer(items, step.count, step.stride, own.data(), own.size());
-        } else if (step.codec == SMELT_CODEC_TRIANGLES) {
-            failure = meshopt_decodeIndexBuffer(items, step.count, step.stride, own.data(), own.size());
-        } else {
-            undo_octahedral(items, step);
-        }
-        expect_intact(failure == 0, "a buffer doesn't decode");
-    }
+    const SmeltStatus status = checked.decode(runtime::default_allocator(), decoded.data());
+    expect_intact(status.code == SMELT_OK, status.message);
     return decoded;
 }
 
