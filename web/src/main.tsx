@@ -1,0 +1,21 @@
+import { render } from "preact";
+import { adoptToken } from "./api/client";
+import { App } from "./shell/App";
+import { followKeys } from "./shell/shortcuts";
+import { followAgent } from "./state/agent";
+import { followTheme } from "./state/preferences";
+import { followAddress } from "./state/view";
+import "./styles/theme.css";
+import "./styles/controls.css";
+import "./styles/shell.css";
+import "./styles/library.css";
+import "./styles/conversions.css";
+import "./styles/inspector.css";
+import "./styles/dialogs.css";
+
+adoptToken();
+followTheme();
+followAddress();
+followKeys();
+void followAgent();
+render(<App />, document.body);
