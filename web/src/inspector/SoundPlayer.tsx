@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { getBlob, getJson } from "../api/client";
 import type { Product, SoundDump } from "../api/types";
 import { Figures, Placeholder } from "../ui/controls";
-import { bytes, duration } from "../ui/format";
+import { bytes, duration, titled } from "../ui/format";
 import { useLoad, useObjectUrl } from "../ui/hooks";
 
 const columns = 400;
@@ -93,7 +93,7 @@ export function SoundPlayer({ product, platform, version }: { product: Product; 
       </div>
       <Figures
         items={[
-          ["Format", format, `${rate} Hz, ${["mono", "stereo"][channels - 1] ?? `${channels} channels`}`],
+          ["Format", titled(format), `${rate} Hz, ${["mono", "stereo"][channels - 1] ?? `${channels} channels`}`],
           [
             "Length",
             duration(seconds),

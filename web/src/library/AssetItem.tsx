@@ -1,4 +1,5 @@
 import type { Asset } from "../state/catalog";
+import { states } from "../state/states";
 import { StateBadge } from "../ui/controls";
 import { fileOf, px, titled } from "../ui/format";
 import { TypeIcon } from "../ui/Icon";
@@ -16,11 +17,15 @@ interface Props {
   isCursor: boolean;
 }
 
+/** A long name loses its middle, since the textures of one model differ only at the end. */
+const keptLetters = 10;
+
 export const itemId = (index: number) => `asset-${index}`;
 
 /** A row or a tile: the style sheet decides which. */
 export function AssetItem({ asset, index, total, layout, platform, onScreen, selected, isCursor }: Props) {
   const picture = useThumbnail(asset, platform, onScreen);
+  const letters = [...fileOf(asset.name)];
   const { left, top } = layout.placeOf(index);
   return (
     <div
@@ -30,6 +35,7 @@ export function AssetItem({ asset, index, total, layout, platform, onScreen, sel
       aria-selected={selected}
       aria-posinset={index + 1}
       aria-setsize={total}
+      aria-label={`${asset.name}, ${states[asset.state].label}`}
       title={asset.name}
       data-index={index}
       data-state={asset.state}
@@ -38,7 +44,10 @@ export function AssetItem({ asset, index, total, layout, platform, onScreen, sel
       <div class="picture" data-type={asset.type}>
         {picture ? <img src={picture} alt="" draggable={false} /> : <TypeIcon type={asset.type} />}
       </div>
-      <span class="name">{fileOf(asset.name)}</span>
+      <span class="split-name">
+        <span class="name">{letters.slice(0, -keptLetters).join("")}</span>
+        <span>{letters.slice(-keptLetters).join("")}</span>
+      </span>
       <span class="folder">{asset.folder}</span>
       <span class="type">{titled(asset.type)}</span>
       <StateBadge state={asset.state} />

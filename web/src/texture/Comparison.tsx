@@ -4,7 +4,7 @@ import { IconButton, Segments, Select } from "../ui/controls";
 import { Diagnostics } from "../ui/Diagnostics";
 import { useLoad } from "../ui/hooks";
 import { fitted, ImagePane } from "./ImagePane";
-import { describeTexel, difference, isolate, toCanvas, type Channels, type Pixels } from "./pixels";
+import { complete, describeTexel, difference, isolate, toCanvas, type Channels, type Pixels } from "./pixels";
 import { loadSides } from "./preview";
 
 export const extentText = ({ width, height }: Extent) => `${width}×${height}`;
@@ -45,10 +45,15 @@ export function Comparison({ preview }: { preview: Preview }) {
   const { source, result, reference } = sides ?? {};
   const isDifference = gain > 0 && reference !== undefined;
   const left = useMemo(() => source && toCanvas(isolate(source, channels)), [source, channels]);
-  const right = useMemo(
-    () => result && toCanvas(isDifference ? difference(result, reference, channels, gain) : isolate(result, channels)),
-    [sides, channels, gain],
-  );
+  const right = useMemo(() => {
+    if (!result) return undefined;
+    if (isDifference) return toCanvas(difference(result, reference, channels, gain));
+    // A single channel is shown as it is stored.
+    const holdsNormals = preview.settings.renormalize?.value === true;
+    return toCanvas(
+      isolate(channels.length > 1 ? complete(result, texture.format ?? "", holdsNormals) : result, channels),
+    );
+  }, [sides, channels, gain]);
   const detail = (pixels?: Pixels) => pixels && (point ? describeTexel(pixels, ...point) : extentText(pixels));
   const linked = { camera, onCamera: setCamera, onPoint: setPoint };
 

@@ -13,6 +13,19 @@ export function readPixels(answer: ArrayBuffer): Pixels {
   return { width, height, data: new Uint8ClampedArray(answer, 8, width * height * 4) };
 }
 
+/** Fills in what a format leaves to the shader: grey from one channel, and a normal's Z from two. */
+export function complete(pixels: Pixels, format: string, holdsNormals: boolean): Pixels {
+  const isGrey = /^(bc4s?|eac_r|r8|r16f?)$/.test(format);
+  if (!isGrey && !(holdsNormals && /^(bc5s?|eac_rg|rg8|rg16f?)$/.test(format))) return pixels;
+  const data = pixels.data.slice();
+  const signed = (byte: number) => byte / 127.5 - 1;
+  for (let at = 0; at < data.length; at += 4) {
+    if (isGrey) data[at + 1] = data[at + 2] = data[at];
+    else data[at + 2] = 127.5 * (1 + Math.sqrt(Math.max(1 - signed(data[at]) ** 2 - signed(data[at + 1]) ** 2, 0)));
+  }
+  return { ...pixels, data };
+}
+
 /** One channel is shown as grey. */
 export function isolate(pixels: Pixels, channels: Channels): Pixels {
   if (channels === "rgba") return pixels;
@@ -27,7 +40,8 @@ export function isolate(pixels: Pixels, channels: Channels): Pixels {
 
 /** Black where the two agree. With all four channels shown, an error in alpha is grey. */
 export function difference(a: Pixels, b: Pixels, channels: Channels, gain: number): Pixels {
-  const data = a.data.map((value, at) => Math.abs(value - b.data[at]) * gain);
+  const data = new Uint8ClampedArray(a.data.length);
+  for (let at = 0; at < data.length; at++) data[at] = Math.abs(a.data[at] - b.data[at]) * gain;
   if (channels !== "rgba") return isolate({ ...a, data }, channels);
   for (let at = 0; at < data.length; at += 4) {
     for (let channel = at; channel < at + 3; channel++) data[channel] = Math.max(data[channel], data[at + 3]);

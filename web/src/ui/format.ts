@@ -20,7 +20,8 @@ export function duration(seconds: number) {
 
 /** `animation_set` becomes "Animation set". */
 export function titled(identifier: string) {
-  return identifier.charAt(0).toUpperCase() + identifier.slice(1).replaceAll("_", " ");
+  const words = identifier.replaceAll("_", " ").replace(/\b(lod|uv|psnr|rdo)\b/g, (word) => word.toUpperCase());
+  return words.charAt(0).toUpperCase() + words.slice(1).replace(/ db$/, " dB");
 }
 
 export const px = (length: number) => `${length}px`;
