@@ -23,7 +23,7 @@ const chosenTab = new Store({ tab: "Settings" });
 
 function ProductView({ asset, details }: { asset: Asset; details: Details }) {
   const { products, platform } = details;
-  const shared = { platform, version: productVersion(asset) };
+  const shared = { platform, version: productVersion(asset, details.uses) };
   if (products.length === 0)
     return (
       <Placeholder icon={states[asset.state].icon} title="No products">

@@ -1,4 +1,3 @@
-import { getJson } from "../api/client";
 import type { Details } from "../api/types";
 import { isDrawable, loadModel } from "./load";
 import { Studio } from "./studio";
@@ -6,8 +5,7 @@ import { Studio } from "./studio";
 /** Unpacking a larger mesh would stall the scrolling. */
 const largestMesh = 24 * 1024 * 1024;
 
-export async function modelThumbnail(name: string, platform: string | undefined, size: number, signal: AbortSignal) {
-  const { products } = await getJson<Details>("asset", { name, platform }, signal);
+export async function modelThumbnail({ products, platform }: Details, size: number, signal: AbortSignal) {
   if (!isDrawable(products) || products.some(({ name, size }) => name.endsWith(".mesh") && size > largestMesh))
     return undefined;
   const model = await loadModel(products, { platform, textureSize: 256, signal });

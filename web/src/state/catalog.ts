@@ -1,4 +1,4 @@
-import type { ListedAsset } from "../api/types";
+import type { ListedAsset, Use } from "../api/types";
 import { folderOf } from "../ui/format";
 import { Store } from "./store";
 
@@ -47,9 +47,11 @@ export function updateAssets(listed: ListedAsset[], removed: string[]) {
   catalog.set({ assets, stamp: stamp + 1 });
 }
 
-/** Differs whenever the asset's products may. */
-export function productVersion(asset: Asset) {
-  return `${catalog.value.epoch}.${asset.changed}`;
+/** Differs whenever the asset's products may, or those of the assets that it needs at run time. */
+export function productVersion(asset: Asset, uses: Use[] = []) {
+  const { epoch, byName } = catalog.value;
+  const needed = uses.filter(({ how }) => how === "require").map(({ name }) => byName.get(name)?.changed);
+  return [epoch, asset.changed, ...needed].join();
 }
 
 /** The asset that a path from the project's root stands for, if any. */

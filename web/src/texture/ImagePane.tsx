@@ -39,13 +39,13 @@ export function ImagePane({ label, detail, image, camera, onCamera, onPoint }: P
   const pane = useSize(element);
   const scale = image ? Math.min(pane.width / image.width, pane.height / image.height) * camera.zoom : 1;
   const [width, height] = [(image?.width ?? 1) * scale, (image?.height ?? 1) * scale];
-  const [left, top] = [pane.width / 2 - camera.u * width, pane.height / 2 - camera.v * height];
+  const [left, top] = [pane.width / 2 - camera.u * width, pane.height / 2 - camera.v * height].map(Math.round);
 
   useLayoutEffect(() => {
     const canvas = element.current!;
     canvas.width = pane.width * devicePixelRatio;
     canvas.height = pane.height * devicePixelRatio;
-    if (!image) return;
+    if (!image || canvas.width * canvas.height === 0) return;
     const context = canvas.getContext("2d")!;
     context.scale(devicePixelRatio, devicePixelRatio);
     context.fillStyle = checks(context);
