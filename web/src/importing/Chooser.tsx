@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { pause } from "../api/pacing";
 import { complain } from "../state/actions";
 import { agent } from "../state/agent";
@@ -63,6 +63,8 @@ export function Chooser({ batch, paths, onDone, onClose }: Props) {
   const [without, setWithout] = useState<string[]>([]);
   const [overwrite, setOverwrite] = useState(false);
   const [isWriting, setWriting] = useState(false);
+  const folderInput = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => folderInput.current!.focus(), []);
   const choices = { batch, folder, without, overwrite };
   const offered = useLoad(
     async (signal) => {
@@ -102,7 +104,7 @@ export function Chooser({ batch, paths, onDone, onClose }: Props) {
         <span class="tally">{agent.value.project?.source}/</span>
         <input
           type="text"
-          autofocus
+          ref={folderInput}
           spellcheck={false}
           value={folder}
           onInput={(event) => setFolder(event.currentTarget.value)}

@@ -73,7 +73,7 @@ export function AssetList({ order, groups }: Arrangement) {
     else if (to !== undefined) choose(order, to, shiftKey);
     else if (key === "a" && command) selection.set({ names: new Set(order.map((asset) => asset.name)) });
     else if (key === " " && from >= 0) toggle(order[from].name);
-    else if (key === "Enter" && from >= 0) panels.set({ inspectorWide: true });
+    else if (key === "Enter" && !command && from >= 0) panels.set({ inspectorWide: true });
     else if (key === "ContextMenu" || (key === "F10" && shiftKey)) openMenuAtCursor();
     else return;
     event.preventDefault();

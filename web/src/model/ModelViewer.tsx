@@ -37,7 +37,7 @@ function Stage({ model, products, platform, version }: Props & { model: Model })
 
   function pose(time: number) {
     model.pose(clip, time);
-    viewport.current?.redraw();
+    viewport.current?.follow();
   }
 
   useLayoutEffect(() => {

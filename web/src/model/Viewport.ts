@@ -11,6 +11,8 @@ export class Viewport {
   private readonly studio: Studio;
   private readonly controls: OrbitControls;
   private readonly floor = new GridHelper(20, 20, 0x888888, 0x888888);
+  /** Where the model last stood, and how far it may stray before the camera goes with it. */
+  private readonly leash = { post: new Vector3(), length: 0 };
   private frameRequest = 0;
 
   constructor(
@@ -33,11 +35,23 @@ export class Viewport {
     this.floor.scale.setScalar(10 ** Math.round(Math.log10(span / 8)));
     this.floor.position.y = Math.min(box.min.y, 0) - span / 500;
     this.controls.target.copy(this.studio.frame(box));
+    this.leash.post = this.model.hasMesh ? this.model.rig.restFooting.clone() : this.model.rig.footing();
+    this.leash.length = span / 6;
+    this.follow();
+  }
+
+  /** Keeps a clip that travels in view. */
+  follow() {
+    const stray = this.model.rig.footing().sub(this.leash.post);
+    stray.setLength(Math.max(stray.length() - this.leash.length, 0));
+    for (const point of [this.leash.post, this.controls.target, this.studio.camera.position]) point.add(stray);
     this.controls.update();
+    this.redraw();
   }
 
   /** So that saving a model doesn't lose the view of it. */
-  lookAs({ controls, studio }: Viewport) {
+  lookAs({ controls, studio, leash }: Viewport) {
+    this.leash.post.copy(leash.post);
     this.controls.target.copy(controls.target);
     this.studio.camera.position.copy(studio.camera.position);
     this.controls.update();

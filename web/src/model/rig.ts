@@ -20,6 +20,7 @@ const turn = new Quaternion();
 
 export class Rig {
   readonly bones: Bone[] = [];
+  readonly restFooting: Vector3;
 
   constructor(
     private readonly file: SkeletonFile | undefined,
@@ -31,10 +32,18 @@ export class Rig {
       this.bones.push(bone);
     }
     this.rest();
+    this.restFooting = this.footing();
   }
 
   fits(clip: ClipDump) {
     return clip.frames[0]?.length === this.bones.length;
+  }
+
+  /** The mean of the joints' places, on the ground. */
+  footing() {
+    const sum = new Vector3();
+    for (const bone of this.bones) sum.add(bone.getWorldPosition(vector));
+    return sum.divideScalar(this.bones.length || 1).setY(0);
   }
 
   rest() {
