@@ -16,7 +16,8 @@ target_include_directories(smelt_runtime_internals INTERFACE ${PROJECT_SOURCE_DI
 target_link_libraries(smelt_runtime_internals INTERFACE smelt_runtime)
 
 # Each folder uses only those before it.
-foreach(folder base os flat texture/codec texture audio shader material model animation engine compilers script project pack edit cli)
+foreach(folder base os flat texture/codec texture audio shader material model animation engine compilers script project pack edit front
+               agent cli)
     add_subdirectory(src/${folder})
 endforeach()
 include(cmake/install.cmake)

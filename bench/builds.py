@@ -54,7 +54,7 @@ def best_times(*contenders: Callable[[], object], rounds: int = 9, before: Calla
     return best
 
 
-def unchanged(smelt: Path, folder: Path) -> list[Row]:
+def make_many_copies(smelt: Path, folder: Path) -> None:
     names = [f"folder{i // 100:04}/file{i % 100:02}.txt" for i in range(100_000)]
     if not (folder / "build.ninja").exists():
         print("Making 100,000 assets and building them once with each tool; this takes some minutes.", flush=True)
@@ -67,6 +67,8 @@ def unchanged(smelt: Path, folder: Path) -> list[Row]:
     run(smelt, "-C", folder, "build", "--quiet")
     run("ninja", "-C", folder)
 
+
+def time_unchanged(smelt: Path, folder: Path) -> list[float]:
     def ours() -> None:
         if '"fresh":100000,' not in run(smelt, "-C", folder, "build", "--quiet", "--json"):
             sys.exit("smelt found work to do")
@@ -75,7 +77,12 @@ def unchanged(smelt: Path, folder: Path) -> list[Row]:
         if "no work to do" not in run("ninja", "-C", folder):
             sys.exit("ninja found work to do")
 
-    return [race("Nothing changed, 100,000 copies, against Ninja", best_times(ours, ninja), floor=1, goal=0.5)]
+    return best_times(ours, ninja)
+
+
+def unchanged(smelt: Path, folder: Path) -> list[Row]:
+    make_many_copies(smelt, folder)
+    return [race("Nothing changed, 100,000 copies, against Ninja", time_unchanged(smelt, folder), floor=1, goal=0.5)]
 
 
 def scripted(smelt: Path, folder: Path) -> list[Row]:

@@ -13,6 +13,9 @@ function(smelt_test name)
 endfunction()
 
 foreach(folder support base os codec texture engine project cli audio shader lua tools plugins watch
-               model fbx gltf exchange mesh import animation runtime)
+               model fbx gltf exchange mesh import animation agent runtime)
     add_subdirectory(${folder})
 endforeach()
+
+add_test(NAME browser COMMAND npm test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web)
+set_tests_properties(browser PROPERTIES ENVIRONMENT SMELT=$<TARGET_FILE:smelt> TIMEOUT 900 RUN_SERIAL ON)

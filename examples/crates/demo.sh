@@ -25,3 +25,4 @@ step "Why, and with which settings?" smelt explain props/crate.png
 step "The artist takes it back." cp "$example/content/props/crate.png" content/props/crate.png
 step "The old product comes from the cache." smelt build
 printf '\nThe products are in %s/game/pc.\n' "$2"
+printf 'To browse them, and have each save built at once:\n\n  %q -C %q watch --open\n' "$1" "$PWD"

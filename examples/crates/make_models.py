@@ -31,7 +31,8 @@ class Glb:
         self.data += packed + bytes(-len(packed) % 4)
         columns = list(zip(*struct.iter_unpack(f"<{len(rows[0])}{code}", packed)))
         return self.add("accessors", {
-            "bufferView": self.add("bufferViews", view), "count": len(rows), "componentType": {"f": 5126, "H": 5123}[code],
+            "bufferView": self.add("bufferViews", view), "count": len(rows),
+            "componentType": {"f": 5126, "H": 5123}[code],
             "type": {1: "SCALAR", 16: "MAT4"}.get(len(rows[0]), f"VEC{len(rows[0])}"),
             "min": list(map(min, columns)), "max": list(map(max, columns))})
 
@@ -55,8 +56,8 @@ class Glb:
 
     def node(self, name: str, parent: int | None = None, **more: Any) -> int:
         index = self.add("nodes", {"name": name, **more})
-        siblings = self.document["scenes"][0]["nodes"] if parent is None else self.document["nodes"][parent].setdefault("children", [
-        ])
+        nodes, roots = self.document["nodes"], self.document["scenes"][0]["nodes"]
+        siblings = roots if parent is None else nodes[parent].setdefault("children", [])
         siblings.append(index)
         return index
 
@@ -119,8 +120,8 @@ def turn(x: float = 0, y: float = 0, z: float = 0) -> Vector:
 
 
 def walk(phase: float) -> dict[str, Vector]:
-    pose = {"hips": turn(y=7 * math.sin(phase)), "chest": turn(4, -12 *
-                                                               math.sin(phase)), "head": turn(y=5 * math.sin(phase))}
+    pose = {"hips": turn(y=7 * math.sin(phase)), "chest": turn(4, -12 * math.sin(phase)),
+            "head": turn(y=5 * math.sin(phase))}
     for side, sign in (("left", 1), ("right", -1)):
         swing = sign * math.sin(phase)
         pose |= {f"{side}_thigh": turn(-8 + 28 * swing), f"{side}_shin": turn(8 + 45 * max(0.0, -sign * math.cos(
@@ -145,11 +146,10 @@ def robot() -> None:
     joints: dict[str, tuple[str, Vector]] = {"hips": ("", (0, 0.78, 0)), "chest": (
         "hips", (0, 0.92, 0)), "head": ("chest", (0, 1.38, 0))}
     for side, x in (("left", 1), ("right", -1)):
-        joints |= {f"{side}_arm": ("chest", (x *
-                                             0.31, 1.27, 0)), f"{side}_forearm": (f"{side}_arm", (x *
-                                                                                                  0.31, 1.0, 0)), f"{side}_thigh": ("hips", (x *
-                                                                                                                                             0.12, 0.74, 0)), f"{side}_shin": (f"{side}_thigh", (x *
-                                                                                                                                                                                                 0.12, 0.4, 0))}
+        joints |= {f"{side}_arm": ("chest", (x * 0.31, 1.27, 0)),
+                   f"{side}_forearm": (f"{side}_arm", (x * 0.31, 1.0, 0)),
+                   f"{side}_thigh": ("hips", (x * 0.12, 0.74, 0)),
+                   f"{side}_shin": (f"{side}_thigh", (x * 0.12, 0.4, 0))}
     names = list(joints)
     for name, (parent, at) in joints.items():
         above = joints[parent][1] if parent else (0, 0, 0)
@@ -197,7 +197,8 @@ def robot() -> None:
         glb.add("animations", {
             "name": motion.__name__,
             "samplers": [{"input": times, "output": glb.accessor([pose[name] for pose in poses])} for name in poses[0]],
-            "channels": [{"sampler": i, "target": {"node": names.index(name), "path": "rotation"}} for i, name in enumerate(poses[0])]})
+            "channels": [{"sampler": i, "target": {"node": names.index(name), "path": "rotation"}}
+                         for i, name in enumerate(poses[0])]})
     glb.save("robot.glb")
 
 
@@ -219,8 +220,8 @@ def boulder(u: float, v: float) -> Vector:
 def frond(angle: float, lean: float) -> Surface:
     def point(u: float, v: float) -> Vector:
         out, side = (1 - v) * lean + (1 - v) ** 2 * 0.25, (u - 0.5) * 0.6
-        return (out * math.sin(angle) + side * math.cos(angle), (1 - v) *
-                (1 - lean * 0.7), out * math.cos(angle) - side * math.sin(angle))
+        return (out * math.sin(angle) + side * math.cos(angle), (1 - v) * (1 - lean * 0.7),
+                out * math.cos(angle) - side * math.sin(angle))
     return point
 
 
@@ -239,29 +240,15 @@ def yard() -> None:
     meshes = {name: glb.add("meshes", {"name": name, "primitives": [patches.primitive(glb)]})
               for name, patches in {"ground": ground, "crate": crate, "rock": rock, "fern": fern}.items()}
 
-    things = [("ground", 0.0, 0.0, 0.0, 1.0), ("crate", -
-                                               1.9, 0, -
-                                               0.7, 0.9), ("crate", -
-                                                           2.7, 0, 0.3, 0.7), ("crate", -
-                                                                               1.95, 0.9, -
-                                                                               0.7, 0.6), ("crate", 1.0, 0, -
-                                                                                           3.2, 1.1), ("rock", 1.7, 0, -
-                                                                                                       0.9, 1), ("fern", 1.6, 0, 0.1, 0.8), ("fern", -
-                                                                                                                                             1.2, 0, -
-                                                                                                                                             1.6, 1.0)]
+    things = [
+        ("ground", 0.0, 0.0, 0.0, 1.0), ("crate", -1.9, 0, -0.7, 0.9), ("crate", -2.7, 0, 0.3, 0.7),
+        ("crate", -1.95, 0.9, -0.7, 0.6), ("crate", 1.0, 0, -3.2, 1.1), ("rock", 1.7, 0, -0.9, 1),
+        ("fern", 1.6, 0, 0.1, 0.8), ("fern", -1.2, 0, -1.6, 1.0),
+    ]
     for i in range(44):
         angle, distance = i * 2.4, 6 + i * 0.45
-        things.append(
-            ("fern" if i %
-             4 == 3 else "rock",
-             math.sin(angle) *
-             distance,
-             0,
-             math.cos(angle) *
-             distance,
-             chance.uniform(
-                 0.8,
-                 2)))
+        kind = "fern" if i % 4 == 3 else "rock"
+        things.append((kind, math.sin(angle) * distance, 0, math.cos(angle) * distance, chance.uniform(0.8, 2)))
     for i, (name, x, y, z, size) in enumerate(things):
         glb.node(
             f"{name}{i}",

@@ -37,7 +37,7 @@ typedef struct SmeltStatus {
 } SmeltStatus;
 
 /* What a SmeltRange or a SmeltText of an opened file leads to. */
-#define SMELT_ITEMS(Type, file, range) ((const Type*)(const void*)((const char*)(file) + (range).offset))
+#define SMELT_ITEMS(Type, file, range) ((const Type*)((const char*)(file) + (range).offset))
 #define SMELT_TEXT(file, text) ((const char*)(file) + (text).offset)
 
 /* ---- Skeletons and poses ----

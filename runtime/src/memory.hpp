@@ -27,7 +27,7 @@ public:
 
     /// For `release_blob` to free.
     SmeltBlob give_away() { return {data_, std::exchange(size_, 0), std::exchange(data_, nullptr)}; }
-    void swap(Memory& other) { std::swap(data_, other.data_), std::swap(size_, other.size_); }
+    void swap(Memory& other) noexcept { std::swap(data_, other.data_), std::swap(size_, other.size_); }
 
 private:
     SmeltAllocator allocator_;

@@ -53,6 +53,18 @@ private:
         build.add_flag("--once", arguments_.once, "Don't keep watching, even if smelt.lua calls run_again()");
         build.add_flag("--werror", arguments_.werror, "Count an asset with a warning as failed");
 
+        CLI::App& watch = command("watch", run_watch, "Build whatever is saved, tell the game, and serve the browser");
+        watch.footer("Examples:\n  smelt watch --open\n  smelt watch --notify localhost:7777");
+        add_project_flags(watch);
+        add_jobs(watch);
+        watch.add_flag("--open", arguments_.open, "Show the asset browser");
+        watch.add_flag("--poll", arguments_.poll, "Look for changes by scanning, where the system doesn't report them");
+        add_repeated(watch, "--notify", arguments_.listeners, "HOST:PORT",
+                     "Send changed products' names there; may be repeated");
+        watch.add_option("--port", arguments_.port, "Listen on this port, or with 0 on any (default: the last one)")
+            ->check(CLI::Range(0, 65535).description(""))
+            ->type_name("N");
+
         CLI::App& convert = command("convert", run_convert, "Convert one file, with no project and no cache");
         convert.footer("Example:\n  smelt convert rock.png -o rock.dds --set format=bc1");
         convert.add_option("IN", arguments_.input, "The source file")->required()->type_name("");

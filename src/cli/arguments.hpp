@@ -36,6 +36,11 @@ struct Arguments {
     bool markdown = false;
     bool frames = false;
     bool csv = false;
+    bool open = false;
+    bool poll = false;
+    std::vector<std::string> listeners;
+    /// Negative for the last one used.
+    int port = -1;
 
     std::string input;
     std::string output;

@@ -2,11 +2,12 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "cli/ask_agent.hpp"
 #include "cli/json.hpp"
-#include "cli/notify.hpp"
 #include "cli/open_project.hpp"
 #include "cli/progress.hpp"
-#include "cli/uses.hpp"
+#include "front/notify.hpp"
+#include "front/uses.hpp"
 #include "os/file_clock.hpp"
 #include "os/folders.hpp"
 #include "os/interrupt.hpp"
@@ -35,20 +36,6 @@ void summarize_unmatched(Console& console, std::span<const std::string> files) {
                               Color::Faint));
 }
 
-void summarize(Console& console, const engine::Report& report, bool dry_run, double seconds) {
-    std::vector<std::string> parts;
-    const auto add = [&](std::size_t count, const char* word, Color color) {
-        parts.push_back(console.paint(fmt::format("{} {}", count, word), count > 0 ? color : Color::Faint));
-    };
-    add(report.count(Status::Built), "built", Color::Green);
-    add(report.count(Status::Cached), "cached", Color::Cyan);
-    add(report.count(Status::Fresh), "fresh", Color::Plain);
-    add(report.count(Status::Failed), "failed", Color::Red);
-    add(report.removed.size(), "removed", Color::Plain);
-    const char* prefix = report.interrupted ? "Interrupted: " : dry_run ? "Dry run: " : "";
-    console.say(fmt::format("{}{} in {}", prefix, join(parts, ", "), describe_duration(seconds)));
-}
-
 engine::Report build_in_view(OpenProject& project, engine::BuildOptions options) {
     const Arguments& arguments = project.invocation.arguments;
     ProgressView view(project.invocation.console,
@@ -59,12 +46,10 @@ engine::Report build_in_view(OpenProject& project, engine::BuildOptions options)
 }
 
 /// Shows what belongs to no asset. Returns whether the build failed.
-bool report_the_rest(const OpenProject& project, engine::Report& report) {
-    const Arguments& arguments = project.invocation.arguments;
-    Console& console = project.invocation.console;
+bool report_the_rest(Invocation& invocation, engine::Report& report, std::span<const std::string> unmatched) {
+    const Arguments& arguments = invocation.arguments;
+    Console& console = invocation.console;
     bool failed = report.count(Status::Failed) > 0;
-    std::ranges::copy(project.inventory.diagnostics, std::back_inserter(report.diagnostics));
-    if (project.script) std::ranges::copy(project.script->warnings(), std::back_inserter(report.diagnostics));
     for (Diagnostic& diagnostic : report.diagnostics) {
         if (arguments.werror) diagnostic.severity = Severity::Error;
         failed |= diagnostic.severity == Severity::Error;
@@ -75,23 +60,8 @@ bool report_the_rest(const OpenProject& project, engine::Report& report) {
             console.say(console.paint((arguments.dry_run ? "would remove " : "removed ") + product));
         }
     }
-    // Which files a script's rules will ask for can't be told from their names.
-    if (arguments.paths.empty() && !project.script) summarize_unmatched(console, project.inventory.unmatched);
+    if (arguments.paths.empty()) summarize_unmatched(console, unmatched);
     return failed;
-}
-
-std::vector<os::Address> listeners_of(const OpenProject& project) {
-    std::vector<os::Address> listeners;
-    if (!project.script) return listeners;
-    for (const script::Stated& stated : project.script->declarations().listeners) {
-        try {
-            const os::Address address = os::parse_address(stated.text);
-            if (std::ranges::count(listeners, address) == 0) listeners.push_back(address);
-        } catch (const Error& error) {
-            throw error.at(stated.place);
-        }
-    }
-    return listeners;
 }
 
 void notify_all(const OpenProject& project, std::span<const os::Address> listeners, const engine::Report& report) {
@@ -108,7 +78,42 @@ void notify_all(const OpenProject& project, std::span<const os::Address> listene
     }
 }
 
+/// Returns the exit status, unless the build is left to this process.
+std::optional<int> build_through_agent(Invocation& invocation) {
+    const auto start = std::chrono::steady_clock::now();
+    const Arguments& arguments = invocation.arguments;
+    if (arguments.force || arguments.dry_run || arguments.werror) return std::nullopt;
+    auto answer = ask_agent(invocation, agent::Command::Kind::Build);
+    if (!answer) return std::nullopt;
+
+    engine::Report report{.assets = std::move(answer->assets),
+                          .silently_fresh = answer->silently_fresh,
+                          .removed = std::move(answer->removed),
+                          .diagnostics = std::move(answer->diagnostics)};
+    ProgressView view(invocation.console, {arguments.verbose, false, answer->terms.platforms.size() > 1});
+    for (std::size_t i = 0; i < report.assets.size(); ++i) view.add(report.assets[i], {i + 1, report.assets.size()});
+    const bool failed = report_the_rest(invocation, report, answer->unmatched);
+    summarize(invocation.console, report, false,
+              std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    if (arguments.json) print_json(to_json(report));
+    return failed ? exit_failed : exit_success;
+}
+
 } // namespace
+
+void summarize(Console& console, const engine::Report& report, bool dry_run, double seconds) {
+    std::vector<std::string> parts;
+    const auto add = [&](std::size_t count, const char* word, Color color) {
+        parts.push_back(console.paint(fmt::format("{} {}", count, word), count > 0 ? color : Color::Faint));
+    };
+    add(report.count(Status::Built), "built", Color::Green);
+    add(report.count(Status::Cached), "cached", Color::Cyan);
+    add(report.count(Status::Fresh), "fresh", Color::Plain);
+    add(report.count(Status::Failed), "failed", Color::Red);
+    add(report.removed.size(), "removed", Color::Plain);
+    const char* prefix = report.interrupted ? "Interrupted: " : dry_run ? "Dry run: " : "";
+    console.say(fmt::format("{}{} in {}", prefix, join(parts, ", "), describe_duration(seconds)));
+}
 
 Built build_and_report(OpenProject& project, bool force, std::chrono::steady_clock::time_point start) {
     Invocation& invocation = project.invocation;
@@ -118,7 +123,8 @@ Built build_and_report(OpenProject& project, bool force, std::chrono::steady_clo
     invocation.status_on_error = exit_failed;
 
     Built built{build_in_view(project, std::move(options))};
-    built.failed = report_the_rest(project, built.report);
+    std::ranges::move(project.remarks(), std::back_inserter(built.report.diagnostics));
+    built.failed = report_the_rest(invocation, built.report, project.unmatched());
     if (!invocation.arguments.dry_run) notify_all(project, listeners, built.report);
     summarize(invocation.console, built.report, invocation.arguments.dry_run,
               std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
@@ -140,6 +146,7 @@ Pass build_pass(Invocation& invocation, bool force) {
 }
 
 int run_build(Invocation& invocation) {
+    if (const auto status = build_through_agent(invocation)) return *status;
     const std::string started_in = os::working_folder();
     const std::int64_t started_ns = os::file_clock_ns();
     Pass pass = build_pass(invocation, invocation.arguments.force);

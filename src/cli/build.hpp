@@ -22,6 +22,8 @@ struct Built {
     bool failed = false;
 };
 
+void summarize(Console& console, const engine::Report& report, bool dry_run, double seconds);
+
 /// Builds what the command line selects, with progress and a summary. Call it under an InterruptTrap.
 Built build_and_report(OpenProject& project, bool force, std::chrono::steady_clock::time_point start);
 

@@ -2,8 +2,8 @@
 
 #include "base/parallel.hpp"
 #include "cli/json.hpp"
-#include "cli/types.hpp"
 #include "engine/worker.hpp"
+#include "front/types.hpp"
 #include "os/folders.hpp"
 #include "os/memory.hpp"
 #include "script/plugins.hpp"

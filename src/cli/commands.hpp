@@ -3,14 +3,15 @@
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 
+namespace smelt::front {}
+
 namespace smelt::cli {
+
+using namespace front;
 
 constexpr int exit_success = 0;
 constexpr int exit_failed = 1;
 constexpr int exit_usage = 2;
-
-/// The word that makes `smelt` a worker process.
-constexpr std::string_view worker_word = "--worker";
 
 struct Invocation {
     const Arguments& arguments;
@@ -23,6 +24,7 @@ struct Invocation {
 
 int run_init(Invocation& invocation);
 int run_build(Invocation& invocation);
+int run_watch(Invocation& invocation);
 int run_convert(Invocation& invocation);
 int run_pack(Invocation& invocation);
 int run_unpack(Invocation& invocation);

@@ -4,7 +4,7 @@
 #include "cli/json.hpp"
 #include "compilers/built_in.hpp"
 #include "engine/inline_run.hpp"
-#include "engine/oracle.hpp"
+#include "engine/lone_supplier.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 #include "project/instructions.hpp"
@@ -52,13 +52,7 @@ engine::InlineOutcome compile(const project::Config& config, const engine::Actio
     serve_requests(nothing, config, options, nullptr);
     const engine::Asset asset{std::string(file_name_of(arguments.output)), arguments.input};
     const engine::Oracle oracle("", nothing.catalog, config.compilers);
-    const auto supply = [&](const engine::Request& request) -> std::optional<Bytes> {
-        using Kind = engine::Request::Kind;
-        if (request.kind == Kind::Question) return oracle.answer(asset, 0, request.name);
-        if (request.kind != Kind::File) throw Error(fmt::format("using '{}' needs a project", request.name));
-        const auto path = os::find_file("", referenced_path(asset, request.name));
-        return path ? std::optional(os::read_file(*path)) : std::nullopt;
-    };
+    const engine::Supplier supply = lone_supplier(oracle, asset, 0);
     std::vector<Bytes> inputs;
     inputs.push_back(std::move(bytes));
     return engine::run_inline(config.compilers, {}, action, std::move(inputs), asset.name, supply);

@@ -1,7 +1,8 @@
 #include "base/text.hpp"
+#include "cli/graph.hpp"
 #include "cli/json.hpp"
-#include "cli/uses.hpp"
 #include "engine/roster.hpp"
+#include "front/uses.hpp"
 
 #include <fmt/core.h>
 

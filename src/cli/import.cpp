@@ -1,9 +1,9 @@
 #include "edit/import.hpp"
 
 #include "base/paths.hpp"
+#include "base/text.hpp"
 #include "cli/json.hpp"
 #include "cli/open_project.hpp"
-#include "compilers/model_options.hpp"
 #include "edit/relative_path.hpp"
 #include "os/editing.hpp"
 #include "os/folders.hpp"
@@ -14,20 +14,6 @@ namespace smelt::cli {
 namespace {
 
 using edit::ImportPlan;
-using State = ImportPlan::File::State;
-
-std::vector<std::string> read_kinds(std::span<const std::string> given) {
-    const std::vector<std::string> valid(compilers::model_part_kinds.begin(), compilers::model_part_kinds.end());
-    std::vector<std::string> kinds;
-    for (const std::string& list : given) {
-        for (const auto word : split(list, ',')) {
-            const std::string kind = fold_case(trim(word));
-            if (std::ranges::count(valid, kind) == 0) throw unknown_name("type", kind, valid);
-            if (std::ranges::count(kinds, kind) == 0) kinds.push_back(kind);
-        }
-    }
-    return kinds;
-}
 
 edit::ImportRequest read_request(const OpenProject& project) {
     const Arguments& arguments = project.invocation.arguments;
@@ -44,7 +30,7 @@ edit::ImportRequest read_request(const OpenProject& project) {
     if (!folder.empty() && !stays_inside(folder)) {
         throw Error(fmt::format("'{}' isn't inside '{}'", arguments.output, project.config.source));
     }
-    return {file, os::find_folder(project.config.source, folder).value_or(folder), read_kinds(arguments.kinds)};
+    return {file, os::find_folder(project.config.source, folder).value_or(folder), edit::read_kinds(arguments.kinds)};
 }
 
 bool may_overwrite(const ImportPlan::File& file, const std::string& policy) {
@@ -58,32 +44,6 @@ bool may_overwrite(const ImportPlan::File& file, const std::string& policy) {
         const std::string word = fold_case(trim(*answer));
         if (word == "y" || word == "yes" || word == "n" || word == "no") return word.starts_with('y');
     }
-}
-
-/// Returns the files that stay as they are. If a vital one does, the rest of the plan doesn't apply.
-std::vector<std::string> settle_clashes(ImportPlan& plan, const std::string& policy) {
-    std::vector<std::string> skipped;
-    for (const ImportPlan::File& file : plan.files) {
-        if (file.state != State::Clashes || may_overwrite(file, policy)) continue;
-        skipped.push_back(file.to);
-        if (!file.is_vital) continue;
-        plan = {};
-        break;
-    }
-    std::erase_if(plan.files, [&](const auto& file) { return std::ranges::count(skipped, file.to) > 0; });
-    return skipped;
-}
-
-Json describe(const ImportPlan& plan) {
-    constexpr std::array states{"new", "same", "clashes"};
-    Json json{{"assets", Json::array()}, {"files", Json::array()}};
-    for (const ImportPlan::Asset& asset : plan.assets) {
-        json["assets"].push_back({{"name", asset.name}, {"type", asset.kind}, {"asset_file", asset.asset_file}});
-    }
-    for (const ImportPlan::File& file : plan.files) {
-        json["files"].push_back({{"path", file.to}, {"state", states.at(static_cast<std::size_t>(file.state))}});
-    }
-    return json;
 }
 
 void print(const Json& json) {
@@ -110,14 +70,14 @@ int run_import(Invocation& invocation) {
 
     std::vector<std::string> skipped, written;
     if (!arguments.dry_run) {
-        skipped =
-            settle_clashes(plan, arguments.on_clash.empty() ? project.config.importing.on_clash : arguments.on_clash);
+        const std::string& policy = arguments.on_clash.empty() ? project.config.importing.on_clash : arguments.on_clash;
+        skipped = settle_clashes(plan, [&](const ImportPlan::File& file) { return may_overwrite(file, policy); });
         const auto lock = engine::Workspace::for_writing({});
         const edit::Transaction changes = changes_for(plan);
         changes.commit(project.config.importing.checkout);
         for (const auto& write : changes.writes) written.push_back(write.first);
     }
-    Json json = describe(plan);
+    Json json = to_json(plan);
     json.update({{"written", written}, {"skipped", skipped}});
     arguments.json ? print_json(json) : print(json);
     for (const std::string& file : skipped) invocation.console.say(printable("Skipped " + file));

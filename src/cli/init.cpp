@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/open_project.hpp"
-#include "cli/types.hpp"
+#include "front/types.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 

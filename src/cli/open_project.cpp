@@ -1,48 +1,24 @@
 #include "cli/open_project.hpp"
 
-#include "base/paths.hpp"
-#include "base/text.hpp"
-#include "cli/types.hpp"
 #include "engine/roster.hpp"
-#include "engine/worker_executor.hpp"
 #include "os/folders.hpp"
-#include "os/memory.hpp"
-#include "os/process.hpp"
-#include "project/instructions.hpp"
-#include "project/requests.hpp"
-#include "project/roots.hpp"
-
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <future>
 
 namespace smelt::cli {
 namespace {
 
-project::ScanOptions read_scan_options(const Arguments& arguments, const project::Config& config,
-                                       const std::string& started_in) {
-    project::ScanOptions options{.overrides = project::read_overrides(config, arguments.assignments),
-                                 .excluded_folders = {cache_folder(started_in)}};
-    for (const std::string& given : arguments.platforms.empty() ? config.default_platforms : arguments.platforms) {
-        const std::string& platform = config.platform_name(given);
-        if (std::ranges::count(options.platforms, platform) == 0) options.platforms.push_back(platform);
-    }
-    return options;
-}
-
-engine::Workspace open_workspace(Invocation& invocation, engine::Layout layout, OpenProject::Access access) {
-    if (access == OpenProject::Access::Read) return engine::Workspace::for_reading(std::move(layout));
-    invocation.status_on_error = exit_failed;
-    return engine::Workspace::for_writing(std::move(layout), [&] {
+Opening opening_for(Invocation& invocation, OpenProject::Access access) {
+    const auto say_why = [&] {
         invocation.console.say("Another smelt is working on this project; waiting for it to finish.");
-    });
-}
-
-/// `path` as seen from `folder`, if it lies there.
-std::optional<std::string> relative_to(std::string_view path, std::string_view folder) {
-    if (!is_within(path, folder)) return std::nullopt;
-    return std::string(trim(path.substr(folder.size()), "/"));
+    };
+    const auto set_status = [&](Opening::Stage stage, const project::Config&) {
+        invocation.status_on_error = stage == Opening::Stage::Scanning ? exit_usage : exit_failed;
+    };
+    return {.started_in = enter_project(),
+            .platforms = invocation.arguments.platforms,
+            .assignments = invocation.arguments.assignments,
+            .read_only = access == OpenProject::Access::Read,
+            .before_waiting = say_why,
+            .on_stage = set_status};
 }
 
 } // namespace
@@ -57,111 +33,24 @@ std::string enter_project() {
     return folder;
 }
 
-std::string cache_folder(const std::string& started_in) {
-    const auto moved = os::environment_variable("SMELT_CACHE_DIR");
-    return moved ? join_path(started_in, *moved) : engine::Layout().cache;
-}
-
-// The lock comes before the scan, so that a build that had to wait sees the sources as they are by then.
-OpenProject::OpenProject(Invocation& from, Access access)
-    : invocation(from), started_in(enter_project()),
-      extensions(built_in_types(), cache_folder(started_in), access == Access::Read),
-      scan_options(read_scan_options(from.arguments, config, started_in)),
-      workspace(open_workspace(from, {.output = config.output, .cache = cache_folder(started_in)}, access)) {
-    auto loading = std::async(std::launch::async, [&] { workspace.load(); });
+OpenProject::OpenProject(Invocation& from, Access access) : Project(opening_for(from, access)), invocation(from) {
     invocation.status_on_error = exit_usage;
-    inventory = project::scan(config, scan_options);
-    project::serve_requests(inventory, config, scan_options, script);
-    project::choose_roots(inventory, config, script);
-    invocation.status_on_error = exit_failed;
-    loading.get();
-    invocation.status_on_error = exit_usage;
-}
-
-std::string OpenProject::locate(const std::string& path) const {
-    // As a script's unset variable gives it, this must not pass for "everything".
-    if (path.empty()) throw Error("a path is empty");
-    std::string absolute = normal_path(join_path(started_in, path));
-    absolute = os::find_file("", absolute).value_or(os::find_folder("", absolute).value_or(absolute));
-    const std::string real = os::real_path(absolute);
-    const std::string real_source = os::real_path(config.source);
-    if (is_within(real_source, real) || is_within(os::working_folder(), real)) return config.source;
-    // Links below the source folder are part of assets' names, so only those on the way to it are followed.
-    for (std::string_view start = absolute; start != "/"; start = folder_of(start)) {
-        if (os::real_path(std::string(start)) == real_source) {
-            return join_path(config.source, *relative_to(absolute, start));
-        }
-    }
-    return relative_to(real, os::working_folder()).value_or(absolute);
-}
-
-engine::Selection OpenProject::select(const std::string& path) const {
-    const std::string located = locate(path);
-    engine::Selection as_file{.sources = {located}};
-    if (const auto name = relative_to(located, config.source)) {
-        as_file.names = {fold_case(extension_of(*name)) == ".asset" ? std::string(without_extension(*name)) : *name};
-    }
-    if (matches_anything(as_file)) return as_file;
-
-    const std::string name = normal_path(path);
-    if (engine::Selection as_name{.names = {name}}; !name.empty() && matches_anything(as_name)) return as_name;
-    if (auto made = catalog().make_asset(name); made && !made->problem && os::stamp_of(made->source)) {
-        const bool is_listed = engine::AssetIndex(catalog()).find_exactly(made->name).has_value();
-        made->on_demand = made->requested = true;
-        if (!is_listed) catalog().assets.push_back(*made);
-        return {.names = {made->name}};
-    }
-    const auto among_sources = relative_to(located, config.source);
-    if (os::stamp_of(located) || os::is_folder(located)) {
-        throw Error(fmt::format("no asset is made from '{}'", path),
-                    among_sources ? "`smelt status --unmatched` lists the files that no rule matches"
-                                  : fmt::format("sources are in '{}'", config.source));
-    }
-    // Last comes a name in another letter case; failing that, the index suggests the nearest.
-    const std::string wanted = among_sources.value_or(name);
-    if (const auto folder = os::find_folder(config.source, wanted)) {
-        if (engine::Selection as_folder{.names = {*folder}}; matches_anything(as_folder)) return as_folder;
-    }
-    return {.names = {catalog().assets[engine::AssetIndex(catalog()).find(wanted)].name}};
 }
 
 engine::Selection OpenProject::select() const {
-    engine::Selection all;
-    bool is_everything = false;
     if (!invocation.arguments.paths.empty()) engine::recall_requested(workspace, catalog());
-    for (const std::string& path : invocation.arguments.paths) {
-        engine::Selection one = select(path);
-        is_everything |= one.sources == std::vector{config.source};
-        std::ranges::move(one.sources, std::back_inserter(all.sources));
-        std::ranges::move(one.names, std::back_inserter(all.names));
-    }
-    return is_everything ? engine::Selection() : all;
-}
-
-bool OpenProject::matches_anything(const engine::Selection& selection) const {
-    const auto is_selected = [&](const engine::Asset& asset) { return selection.includes(asset.name, asset.source); };
-    if (std::ranges::any_of(catalog().assets, is_selected)) return true;
-    return std::ranges::any_of(workspace.state().platforms(), [&](const std::string& platform) {
-        const engine::RecordTable& table = workspace.state().table(platform);
-        engine::Record record;
-        return std::ranges::any_of(table.names(), [&](std::string_view name) {
-            return table.find(name, record) && selection.includes(name, record.source.name);
-        });
-    });
+    std::vector<engine::Selection> parts;
+    parts.reserve(invocation.arguments.paths.size());
+    for (const std::string& path : invocation.arguments.paths) parts.push_back(select(path));
+    return unite(std::move(parts));
 }
 
 engine::BuildOptions OpenProject::build_options(engine::Selection selection) const {
-    const std::uint64_t memory = os::physical_memory();
-    const engine::WorkerOptions worker{.command = {os::own_executable(), std::string(worker_word)},
-                                       .time_limit = std::chrono::duration<double>(config.limits.seconds),
-                                       .memory_limit = config.limits.worker_memory.value_or(memory)};
-    return {.compilers = config.compilers,
-            .make_executor = [worker] { return engine::make_worker_executor(worker); },
-            .selection = std::move(selection),
-            .jobs = invocation.jobs(),
-            .memory_budget = config.limits.memory_budget.value_or(memory / 2),
-            .force = invocation.arguments.force,
-            .warnings_are_errors = invocation.arguments.werror};
+    engine::BuildOptions options = Project::build_options(invocation.jobs());
+    options.selection = std::move(selection);
+    options.force = invocation.arguments.force;
+    options.warnings_are_errors = invocation.arguments.werror;
+    return options;
 }
 
 } // namespace smelt::cli

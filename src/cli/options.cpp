@@ -2,7 +2,8 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/open_project.hpp"
-#include "cli/types.hpp"
+#include "front/explain.hpp"
+#include "front/types.hpp"
 #include "model/read/read.hpp"
 #include "os/folders.hpp"
 #include "project/shipping.hpp"
@@ -60,20 +61,8 @@ Lines spell_out(std::span<const Importer> importers) {
     return rows;
 }
 
-Json to_json(const engine::Compiler& compiler, const project::Config& config) {
-    Json json{
-        {"type", compiler.type}, {"summary", compiler.summary}, {"options", Json::array()}, {"presets", Json::array()}};
-    for (const Option& option : compiler.options) {
-        Json row{{"name", option.name},
-                 {"type", option.type_name()},
-                 {"default", cli::to_json(option.fallback)},
-                 {"help", option.help}};
-        if (!option.choices.empty()) row["values"] = option.choices;
-        if (std::isfinite(option.minimum)) row["minimum"] = option.minimum;
-        if (std::isfinite(option.maximum)) row["maximum"] = option.maximum;
-        json["options"].push_back(std::move(row));
-    }
-    for (const auto& row : spell_out(config.presets, compiler)) json["presets"].push_back(row.front());
+Json describe_with_importers(const engine::Compiler& compiler, const project::Config& config) {
+    Json json = describe_type(compiler, config);
     for (const auto& [extensions, kinds] : importers_of(compiler, config)) {
         json["importers"].push_back({{"extensions", extensions}, {"types", kinds}});
     }
@@ -163,7 +152,7 @@ int run_options(Invocation& invocation) {
 
     if (arguments.json) {
         Json types = Json::array();
-        for (const engine::Compiler& compiler : chosen) types.push_back(to_json(compiler, config));
+        for (const engine::Compiler& compiler : chosen) types.push_back(describe_with_importers(compiler, config));
         print_json({{"types", std::move(types)}});
         return exit_success;
     }

@@ -100,9 +100,4 @@ std::string describe_duration(double seconds) {
     return fmt::format("{} min {:02} s", whole / 60, whole % 60);
 }
 
-const char* to_string(Status status) {
-    constexpr std::array names{"fresh", "cached", "built", "failed"};
-    return names.at(static_cast<std::size_t>(status));
-}
-
 } // namespace smelt::cli

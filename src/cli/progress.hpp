@@ -43,6 +43,4 @@ private:
 /// "0.42 s", "3 min 05 s".
 std::string describe_duration(double seconds);
 
-const char* to_string(engine::Status status);
-
 } // namespace smelt::cli

@@ -2,10 +2,11 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "cli/json.hpp"
+#include "cli/open_project.hpp"
 #include "cli/progress.hpp"
-#include "cli/uses.hpp"
 #include "compilers/footprint.hpp"
 #include "engine/roster.hpp"
+#include "front/uses.hpp"
 #include "project/shipping.hpp"
 
 #include <fmt/core.h>

@@ -2,9 +2,11 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "cli/ask_agent.hpp"
 #include "cli/json.hpp"
 #include "cli/open_project.hpp"
 #include "cli/progress.hpp"
+#include "front/explain.hpp"
 #include "os/folders.hpp"
 
 #include <fmt/core.h>
@@ -54,14 +56,6 @@ std::vector<Forecast> forecast(OpenProject& project) {
     return forecasts;
 }
 
-const engine::Recipe& recipe_of(const OpenProject& project, const Forecast& one) {
-    return (*project.catalog().assets[one.target.asset].recipes)[one.target.platform];
-}
-
-const std::string& type_of(const OpenProject& project, const Forecast& one) {
-    return recipe_of(project, one).compiler->type;
-}
-
 int list_unmatched(const OpenProject& project) {
     engine::Selection selection;
     for (const std::string& path : project.invocation.arguments.paths) {
@@ -81,66 +75,16 @@ int list_unmatched(const OpenProject& project) {
     return exit_success;
 }
 
-std::string describe_origin(const std::string& origin, const Place& place) {
-    return place.file.empty() ? origin : fmt::format("{}, {}", origin, to_string(place));
-}
-
-std::string describe_maker(const OpenProject& project, const Forecast& one) {
-    const project::Choice choice = project.inventory.choice_for(one.target.asset);
-    if (type_of(project, one) == "script") return "rule at " + to_string(project.script->rule_for(one.report.name));
-    if (!choice.compiler()) return project.catalog().assets[one.target.asset].problem ? "nothing" : "a material's slot";
-    std::vector<std::string> parts;
-    if (choice.rule) parts.push_back("rule at " + to_string(choice.rule->place));
-    const bool names_nothing =
-        !(choice.rule && choice.rule->compiler) && !(choice.asset_file && choice.asset_file->compiler);
-    if (choice.built_in && (choice.preset_giver() == choice.built_in || names_nothing))
-        parts.emplace_back("built-in rule");
-    if (choice.asset_file) parts.push_back(choice.asset_file->place.file);
-    return join(parts, ", ");
-}
-
-Json explain_settings(const OpenProject& project, const Forecast& one) {
-    const project::Choice choice = project.inventory.choice_for(one.target.asset);
-    Json settings = Json::object();
-    if (!choice.compiler()) {
-        const char* origin = type_of(project, one) == "script" ? "script" : "variant";
-        for (const auto& [key, value] : recipe_of(project, one).settings.values) {
-            settings[key] = {{"value", to_json(value)}, {"from", origin}};
-        }
-        return settings;
-    }
-    const auto resolved = project::resolve(project.config, choice, one.report.platform, project.scan_options.overrides);
-    for (const Option& option : choice.compiler()->options) {
-        const auto winner = resolved.winners.find(option.name);
-        const project::Setting setting =
-            winner == resolved.winners.end() ? project::Setting{.origin = "default"} : *winner->second;
-        settings[option.name] = {{"value", to_json(resolved.settings.at(option.name))},
-                                 {"from", describe_origin(setting.origin, setting.place)}};
-    }
-    return settings;
-}
-
 Json explain(const OpenProject& project, const Forecast& one, const engine::Record& last) {
-    const project::Choice choice = project.inventory.choice_for(one.target.asset);
     const engine::AssetReport& report = one.report;
-    const bool fresh = report.status == Status::Fresh;
-    std::vector<std::string> last_products;
-    std::ranges::transform(last.products, std::back_inserter(last_products), &engine::Product::name);
-
-    return {{"name", report.name},
-            {"platform", report.platform},
-            {"type", type_of(project, one)},
-            {"preset", choice.preset_giver() ? choice.preset_giver()->preset : ""},
-            {"source", project.catalog().assets[one.target.asset].source},
-            {"made_by", describe_maker(project, one)},
-            {"state", one.state()},
-            {"reason", one.unused ? "no root reaches it"
-                       : fresh    ? last.reason
-                                  : report.reason},
-            {"products", fresh ? last_products : report.products},
-            {"notes", fresh ? last.notes : std::vector<std::string>()},
-            {"diagnostics", to_json(report.failed_before || fresh ? last.diagnostics : report.diagnostics)},
-            {"settings", explain_settings(project, one)}};
+    Json json = explain_asset(project, one.target, last);
+    json["state"] = one.state();
+    if (report.status != Status::Fresh) {
+        json.update({{"reason", report.reason}, {"products", report.products}, {"notes", Json::array()}});
+        if (!report.failed_before) json["diagnostics"] = to_json(report.diagnostics);
+    }
+    if (one.unused) json["reason"] = "no root reaches it";
+    return json;
 }
 
 void print_explanation(const Json& json, const Forecast& one, const engine::Record& last) {
@@ -170,35 +114,42 @@ void print_explanation(const Json& json, const Forecast& one, const engine::Reco
     print_table(rows, "    ");
 }
 
-} // namespace
-
-int run_status(Invocation& invocation) {
-    OpenProject project(invocation, OpenProject::Access::Read);
-    if (invocation.arguments.unmatched) return list_unmatched(project);
-
+int print_status(Invocation& invocation, std::span<const agent::StatusRow> rows) {
     Json assets = Json::array();
-    std::vector<std::vector<std::string>> rows;
+    std::vector<std::vector<std::string>> table;
     std::map<std::string_view, std::size_t> counts;
-    for (const Forecast& one : forecast(project)) {
-        const engine::AssetReport& report = one.report;
-        ++counts[one.state()];
+    for (const auto& [name, type, platform, state, reason] : rows) {
+        ++counts[state];
         if (invocation.arguments.json) {
-            assets.push_back({{"name", report.name},
-                              {"type", type_of(project, one)},
-                              {"platform", report.platform},
-                              {"state", one.state()}});
+            assets.push_back({{"name", name}, {"type", type}, {"platform", platform}, {"state", state}});
         } else {
-            rows.push_back({one.state(), report.platform, type_of(project, one),
-                            report.reason.empty() ? report.name : fmt::format("{} ({})", report.name, report.reason)});
+            table.push_back({state, platform, type, reason.empty() ? name : fmt::format("{} ({})", name, reason)});
         }
     }
     if (invocation.arguments.json) print_json({{"assets", std::move(assets)}});
-    print_table(rows);
+    print_table(table);
     std::fflush(stdout);
     const std::string unused = counts["unused"] > 0 ? fmt::format(", {} unused", counts["unused"]) : "";
     invocation.console.say(
         fmt::format("{} fresh, {} stale, {} failed{}", counts["fresh"], counts["stale"], counts["failed"], unused));
     return exit_success;
+}
+
+} // namespace
+
+int run_status(Invocation& invocation) {
+    if (invocation.arguments.unmatched) return list_unmatched(OpenProject(invocation, OpenProject::Access::Read));
+    if (const auto answer = ask_agent(invocation, agent::Command::Kind::Status)) {
+        for (const Diagnostic& diagnostic : answer->diagnostics) invocation.console.report(diagnostic);
+        return print_status(invocation, answer->rows);
+    }
+    OpenProject project(invocation, OpenProject::Access::Read);
+    std::vector<agent::StatusRow> rows;
+    for (const Forecast& one : forecast(project)) {
+        const engine::Asset& asset = project.catalog().assets[one.target.asset];
+        rows.push_back({asset.name, type_of(asset), one.report.platform, one.state(), one.report.reason});
+    }
+    return print_status(invocation, rows);
 }
 
 int run_explain(Invocation& invocation) {

@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "compilers/model_options.hpp"
 #include "edit/inspect.hpp"
 #include "edit/relative_path.hpp"
 #include "edit/toml_text.hpp"
@@ -48,7 +49,7 @@ public:
         const engine::Recipe recipe =
             known == assets.end() ? recipe_for(config_, inventory_, name_) : known->recipes->front();
         const std::string& type = config_.type_behind(recipe.compiler)->type;
-        Inspection found = inspect(config_, executor, recipe, request_.file);
+        Inspection found = inspect(config_, executor, recipe, request_.file, request_.confined_to);
         plan_.warnings = std::move(found.warnings);
         add_file(request_.file, name_);
         for (const std::string& file : found.needed_files) add_needed_file(file);
@@ -100,7 +101,9 @@ private:
     bool wants(const std::string& kind) const { return kinds_.empty() || std::ranges::count(kinds_, kind) > 0; }
 
     std::optional<std::string> beside_source(const std::string& path) const {
-        return os::find_file("", normal_path(join_path(folder_of(request_.file), path)));
+        const std::string file = normal_path(join_path(folder_of(request_.file), path));
+        if (!request_.confined_to.empty() && !is_within(file, request_.confined_to)) return std::nullopt;
+        return os::find_file("", file);
     }
 
     /// Returns whether it wasn't in the plan yet.
@@ -200,6 +203,33 @@ void widen_parts(std::string& text, const TomlNode& document, std::vector<std::s
 ImportPlan plan_import(const project::Config& config, const project::Inventory& inventory, engine::Executor& executor,
                        const ImportRequest& request) {
     return Planner(config, inventory, request).plan(executor);
+}
+
+std::vector<std::string> read_kinds(std::span<const std::string> given) {
+    const std::vector<std::string> valid(compilers::model_part_kinds.begin(), compilers::model_part_kinds.end());
+    std::vector<std::string> kinds;
+    for (const std::string& list : given) {
+        for (const auto word : split(list, ',')) {
+            const std::string kind = fold_case(trim(word));
+            if (std::ranges::count(valid, kind) == 0) throw unknown_name("type", kind, valid);
+            if (std::ranges::count(kinds, kind) == 0) kinds.push_back(kind);
+        }
+    }
+    return kinds;
+}
+
+std::vector<std::string> settle_clashes(ImportPlan& plan,
+                                        const std::function<bool(const ImportPlan::File&)>& may_overwrite) {
+    std::vector<std::string> skipped;
+    for (const ImportPlan::File& file : plan.files) {
+        if (file.state != ImportPlan::File::State::Clashes || may_overwrite(file)) continue;
+        skipped.push_back(file.to);
+        if (!file.is_vital) continue;
+        plan = {};
+        break;
+    }
+    std::erase_if(plan.files, [&](const auto& file) { return std::ranges::count(skipped, file.to) > 0; });
+    return skipped;
 }
 
 Transaction changes_for(const ImportPlan& plan) {

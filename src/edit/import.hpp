@@ -45,11 +45,20 @@ struct ImportRequest {
     std::string folder;
     /// Empty for all.
     std::vector<std::string> kinds;
+    /// If given, the file may refer to nothing outside this folder.
+    std::string confined_to;
 };
 
 /// Throws Error if Smelt has no importer for the file, or it is broken.
 ImportPlan plan_import(const project::Config& config, const project::Inventory& inventory, engine::Executor& executor,
                        const ImportRequest& request);
+
+/// Reads lists such as "mesh,skeleton". Throws Error for an unknown kind.
+std::vector<std::string> read_kinds(std::span<const std::string> given);
+
+/// Returns the files that stay as they are. If a vital one does, the rest of the plan doesn't apply.
+std::vector<std::string> settle_clashes(ImportPlan& plan,
+                                        const std::function<bool(const ImportPlan::File&)>& may_overwrite);
 
 /// Asset files that exist keep their ids and settings.
 Transaction changes_for(const ImportPlan& plan);

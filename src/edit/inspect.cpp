@@ -2,32 +2,27 @@
 
 #include "base/paths.hpp"
 #include "base/serial.hpp"
-#include "engine/oracle.hpp"
+#include "engine/lone_supplier.hpp"
 #include "engine/references.hpp"
 #include "os/files.hpp"
-#include "os/folders.hpp"
-
-#include <fmt/core.h>
 
 namespace smelt::edit {
 
 Inspection inspect(const project::Config& config, engine::Executor& executor, const engine::Recipe& recipe,
-                   const std::string& path) {
+                   const std::string& path, const std::string& confined_to) {
     Inspection found;
     const engine::Asset asset{std::string(file_name_of(path)), path};
     engine::Catalog catalog{{config.default_platforms.front()}};
     catalog.answerers.emplace(engine::topic::source_folder, [&](auto&&...) { return config.source; });
     const engine::Oracle oracle("", catalog, config.compilers);
 
-    const auto supply = [&](const engine::Request& request) -> std::optional<Bytes> {
-        using Kind = engine::Request::Kind;
-        if (request.kind == Kind::OwnName) return to_bytes(asset.name);
-        if (request.kind == Kind::Question) return oracle.answer(asset, 0, request.name);
-        if (request.kind != Kind::File)
-            throw Error(fmt::format("it can't use '{}' until it is in the project", request.name));
-        const auto file = os::find_file("", referenced_path(asset, request.name));
-        if (file && !request.name.starts_with('/')) found.needed_files.push_back(normal_path(request.name));
-        return file ? std::optional(os::read_file(*file)) : std::nullopt;
+    const engine::Supplier alone = lone_supplier(oracle, asset, 0, confined_to);
+    const auto supply = [&](const engine::Request& request) {
+        auto answer = alone(request);
+        if (answer && request.kind == engine::Request::Kind::File && !request.name.starts_with('/')) {
+            found.needed_files.push_back(normal_path(request.name));
+        }
+        return answer;
     };
     const auto run = [&](const engine::Compiler& compiler, const Settings& settings, Bytes source) {
         const engine::Action action{compiler.type, settings, {digest_of(source)}};

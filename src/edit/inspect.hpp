@@ -19,6 +19,6 @@ struct Inspection {
 /// Reads a source in a worker, since importers may crash, and writes nothing. Only models, shaders and plugins' types
 /// are read; others need no other file. Throws Error if it is broken.
 Inspection inspect(const project::Config& config, engine::Executor& executor, const engine::Recipe& recipe,
-                   const std::string& path);
+                   const std::string& path, const std::string& confined_to = {});
 
 } // namespace smelt::edit

@@ -29,6 +29,7 @@ bool knows_what_is_reached(JobGraph& graph, const Selection& selection) {
     // The journal gives back a failed asset's last good products, with no digests, but not what they refer to.
     const auto has_unknown_needs = [](const Standing& standing) {
         const Record* record = standing.job ? &standing.job->record : nullptr;
+        if (record && standing.job->is_cancelled) return true;
         return record && record->failed && std::ranges::count(record->products, Digest{}, &Product::digest) > 0;
     };
     return selection.is_everything() && graph.roster().catalog().unreadable_folders.empty() &&
@@ -56,7 +57,7 @@ void abandon_unreached(Workspace& workspace, JobGraph& graph, Conclusions& concl
     }
 }
 
-void collect_assets(Report& report, JobGraph& graph) {
+void collect_assets(Report& report, JobGraph& graph, bool is_whole) {
     const Roster& roster = graph.roster();
     std::vector<std::size_t> order(roster.size());
     std::iota(order.begin(), order.end(), 0);
@@ -69,7 +70,7 @@ void collect_assets(Report& report, JobGraph& graph) {
             Job* job = standing.job.get();
             if (!job && (standing.wanted || standing.reached)) ++report.silently_fresh;
             if (job && job->done && !job->report.name.empty()) report.assets.push_back(std::move(job->report));
-            if (roster.at(position).on_demand && !standing.wanted && !standing.reached) {
+            if (is_whole && roster.at(position).on_demand && !standing.wanted && !standing.reached) {
                 report.unreached.emplace(roster.at(position).name, platform);
             }
         }
@@ -81,8 +82,8 @@ void collect_assets(Report& report, JobGraph& graph) {
 Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options) {
     workspace.load();
     Report report{.removed = clean_other_layout(workspace, catalog, options.selection)};
-    recall_requested(workspace, catalog);
-    Roster roster(catalog);
+    if (!options.resident) recall_requested(workspace, catalog);
+    Roster roster(catalog, options.resident ? options.resident->index : nullptr);
     JobGraph graph(workspace, roster, options);
     Conclusions conclusions(workspace, options, graph);
     std::vector<Orphans> orphans;
@@ -93,7 +94,7 @@ Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options
         // Early, so that a file can become a folder, or change its letter case, in one build.
         remove_orphans(conclusions, orphans, false);
         graph.run(std::bind_front(&Conclusions::conclude, &conclusions));
-        if (knows_what_is_reached(graph, options.selection)) {
+        if (!options.focus() && knows_what_is_reached(graph, options.selection)) {
             abandon_unreached(workspace, graph, conclusions, orphans);
             remove_orphans(conclusions, orphans, false);
         }
@@ -107,8 +108,8 @@ Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options
 
     std::ranges::move(conclusions.removed(), std::back_inserter(report.removed));
     const bool surveyed_all = orphans.size() == catalog.platforms.size();
-    if (surveyed_all) collect_assets(report, graph);
-    std::ranges::move(roster.newcomers(), std::back_inserter(catalog.assets));
+    if (surveyed_all) collect_assets(report, graph, !options.focus());
+    if (!options.resident) std::ranges::move(roster.newcomers(), std::back_inserter(catalog.assets));
     return report;
 }
 

@@ -7,6 +7,51 @@
 
 namespace smelt::engine {
 
+/// Lets another thread change a build while it runs. Assets are positions in the catalog.
+class Steering {
+public:
+    virtual ~Steering() = default;
+
+    /// Checks them again before all else, and starts over any that are being compiled. They must have been part of
+    /// the build's selection. Returns false if the build is over.
+    virtual bool redo(std::span<const std::size_t> assets, bool force) = 0;
+
+    /// Leaves the asset as the last build did.
+    virtual void cancel(std::size_t asset) = 0;
+
+    /// Ends the build as Ctrl-C would, but lets running compilers finish.
+    virtual void stop() = 0;
+};
+
+/// For a caller that keeps a catalog and a workspace from build to build, and has called `recall_requested`.
+/// Its builds leave the catalog as it is, so other threads may read it.
+class Resident {
+public:
+    virtual ~Resident() = default;
+
+    /// Whether to treat the asset as fresh, unless another needs it. Any thread may ask.
+    virtual bool is_held(const Asset& asset) const = 0;
+
+    /// A compiler may have to run for the asset; and then it starts to.
+    virtual void on_queued(const Asset& asset, std::size_t platform) = 0;
+    virtual void on_begun(const Asset& asset, std::size_t platform, double expected_seconds) = 0;
+
+    /// Before any compiler runs, and with null once none does. The others above mustn't call the steering.
+    virtual void on_steerable(Steering* steering) = 0;
+
+    /// Of the catalog.
+    const AssetIndex* index = nullptr;
+    /// Says that nothing but these assets has changed since a whole build of this catalog, which makes the time that a
+    /// build takes independent of the rest. Nothing is then removed for being unreached.
+    std::optional<std::vector<std::size_t>> focus;
+    /// These go first.
+    std::vector<std::size_t> urgent;
+    /// Sorted.
+    std::vector<std::size_t> forced;
+    /// Off, an asset that failed is tried again only if something that it read has changed.
+    bool retries_failures = true;
+};
+
 struct BuildOptions {
     Compilers compilers;
     ExecutorFactory make_executor;
@@ -26,6 +71,11 @@ struct BuildOptions {
     std::function<void(const AssetReport&, const Progress&)> on_asset;
     /// Called once, before any compiler runs.
     std::function<void(const Progress&)> on_start;
+
+    Resident* resident = nullptr;
+
+    /// Null unless there is one.
+    const std::vector<std::size_t>* focus() const { return resident && resident->focus ? &*resident->focus : nullptr; }
 };
 
 /// Brings the selected assets, and those that they require, up to date on all the catalog's platforms, and removes

@@ -49,7 +49,8 @@ Conclusions::Conclusions(Workspace& workspace, const BuildOptions& options, JobG
 
 Publisher& Conclusions::publisher(std::size_t platform) {
     LazyPublisher& lazy = publishers_[platform];
-    std::call_once(lazy.made, [&] { lazy.value.emplace(workspace_, graph_.roster(), platform); });
+    std::call_once(lazy.made,
+                   [&] { lazy.value.emplace(workspace_, graph_.roster(), platform, options_.focus() != nullptr); });
     return *lazy.value;
 }
 

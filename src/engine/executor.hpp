@@ -19,6 +19,10 @@ public:
 
     /// How many threads actions may use, the running one included. Any thread may call this.
     virtual void set_threads(int threads) = 0;
+
+    /// From any thread: fails the running action if it can, and all that follow until `resume`.
+    virtual void cancel() {}
+    virtual void resume() {}
 };
 
 using ExecutorFactory = std::function<std::unique_ptr<Executor>()>;

@@ -82,6 +82,12 @@ struct Job {
 
     // What other jobs see and change, under the graph's mutex.
     bool done = false;
+    /// Set through the steering: what it is doing, or has found, no longer counts.
+    bool is_outdated = false;
+    bool is_cancelled = false;
+    bool forces_next = false;
+    /// Those that run its steps now.
+    std::vector<Executor*> executors;
     int restarts = 0;
     Embedded embedded;
     std::vector<const Job*> embeds;

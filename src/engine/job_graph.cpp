@@ -55,6 +55,7 @@ Job& JobGraph::job_for(Target target) {
     if (!job) {
         job = std::make_unique<Job>(roster_, target);
         job->force = options_.force && options_.selection.includes(job->asset.name, job->asset.source);
+        job->force |= options_.resident && std::ranges::binary_search(options_.resident->forced, target.asset);
         if (job->force) job->verdict = forced;
         workspace_.state().table(job->folder).find(job->asset.name, job->record);
     }
@@ -70,7 +71,63 @@ void JobGraph::run(Conclude conclude) {
             reach({i / platform_count_, i % platform_count_}, true);
     }
     if (options_.on_start) options_.on_start(progress());
+    if (!options_.resident) return scheduler_.run();
+
+    scheduler_.hurry(options_.resident->urgent);
+    const std::unique_ptr<Resident, void (*)(Resident*)> steered(options_.resident,
+                                                                 [](Resident* one) { one->on_steerable(nullptr); });
+    steered->on_steerable(this);
     scheduler_.run();
+}
+
+bool JobGraph::redo(std::span<const std::size_t> assets, bool force) {
+    return scheduler_.while_open([&] {
+        scheduler_.hurry(assets);
+        const std::lock_guard lock(mutex_);
+        for (std::size_t i = 0; i < assets.size() * platform_count_; ++i) {
+            const Target target{assets[i / platform_count_], i % platform_count_};
+            Standing& stands = standing(target);
+            stands.fresh = false;
+            stands.wanted |= !roster_.at(target.asset).on_demand;
+            if (!stands.wanted && !stands.reached) continue;
+            Job& job = obtain(target);
+            job.is_outdated = true;
+            job.is_cancelled = false;
+            job.forces_next |= force;
+            job.restarts = 0;
+            for (Executor* executor : job.executors) executor->cancel();
+            if (job.done) restart(job, std::nullopt);
+        }
+    });
+}
+
+void JobGraph::cancel(std::size_t asset) {
+    const std::lock_guard lock(mutex_);
+    for (std::size_t platform = 0; platform < platform_count_; ++platform) {
+        Job* job = standing({asset, platform}).job.get();
+        if (!job || job->done) continue;
+        job->is_cancelled = true;
+        for (Executor* executor : job->executors) executor->cancel();
+    }
+}
+
+void JobGraph::submit(const Job& job, Cost cost, std::function<void(Executor&)> work) {
+    scheduler_.submit({cost, true, std::move(work), job.target.asset});
+}
+
+/// Returns whether the job's work still counts.
+bool JobGraph::enter(Job& job, Executor& executor) {
+    const std::lock_guard lock(mutex_);
+    job.executors.push_back(&executor);
+    return !job.is_outdated && !job.is_cancelled;
+}
+
+void JobGraph::leave(Job& job, Executor& executor) {
+    {
+        const std::lock_guard lock(mutex_);
+        std::erase(job.executors, &executor);
+    }
+    executor.resume();
 }
 
 /// One asset's platforms run in a row on one slot, so that they can share what they decode.
@@ -86,21 +143,40 @@ void JobGraph::submit_roots() {
             cost = {cost.seconds + job->cost.seconds, std::max(cost.memory, job->cost.memory)};
         }
         if (batch.empty()) continue;
-        scheduler_.submit({cost, false, [this, batch = std::move(batch)](Executor& executor) {
+        scheduler_.submit({cost, false,
+                           [this, batch = std::move(batch)](Executor& executor) {
                                executor.set_batching(batch.size() > 1);
                                for (Job* job : batch) begin(*job, executor);
                                executor.set_batching(false);
-                           }});
+                           },
+                           first / platform_count_});
     }
 }
 
 void JobGraph::begin(Job& job, Executor& executor) {
+    std::unique_lock lock(mutex_);
+    if (job.is_cancelled) return mark_done(job, {.problem = "it was cancelled"});
+    if (std::exchange(job.is_outdated, false)) {
+        job.force |= std::exchange(job.forces_next, false);
+        job.verdict = job.force ? std::optional(forced) : std::nullopt;
+    }
+    lock.unlock();
     try {
         if (!job.verdict) check(job);
     } catch (const Needs& needs) {
         return resume_after(*needs.job, job, [this, &job](Executor& next) { begin(job, next); });
     }
     if (job.verdict->is_fresh()) return finish(job);
+    if (Resident* resident = options_.resident) {
+        if (job.verdict->kind == Verdict::Kind::FailedBefore && !resident->retries_failures) {
+            job.report = {job.asset.name, roster_.catalog().platforms[job.target.platform], Status::Failed};
+            job.report.diagnostics = job.record.diagnostics;
+            job.report.failed_before = true;
+            lock.lock();
+            return job.is_outdated ? restart(job, std::nullopt) : mark_done(job, {.problem = "it failed"});
+        }
+        resident->on_begun(job.asset, job.target.platform, job.cost.seconds);
+    }
     job.root = std::make_unique<Step>(job.asset.base_name(),
                                       Action{job.recipe.compiler->type, job.recipe.settings, {}, job.asset.arguments});
     job.open_steps = 1;
@@ -121,22 +197,30 @@ void JobGraph::check(Job& job) {
 
 void JobGraph::run_step(Job& job, Step& step, Executor& executor) {
     try {
-        runner_.run(job, step, executor);
+        if (enter(job, executor)) runner_.run(job, step, executor);
     } catch (const Needs& needs) {
+        leave(job, executor);
         return resume_after(*needs.job, job, [this, &job, &step](Executor& next) { run_step(job, step, next); });
     } catch (const BlobLost&) {
         job.lost_blob = true;
     }
+    leave(job, executor);
     job.open_steps += static_cast<int>(step.children.size());
     for (Step& child : step.children) {
         const Cost cost = estimate_cost(workspace_, options_.compilers, job, child);
-        scheduler_.submit({cost, true, [this, &job, &child](Executor& next) { run_step(job, child, next); }});
+        submit(job, cost, [this, &job, &child](Executor& next) { run_step(job, child, next); });
     }
     if (--job.open_steps == 0) finish(job);
 }
 
 void JobGraph::finish(Job& job) {
     std::unique_lock lock(mutex_);
+    if (job.is_outdated || job.is_cancelled) {
+        job.forces_next |= job.force;
+        job.is_outdated = true;
+        job.at_hand.clear();
+        return restart(job, std::nullopt);
+    }
     job.publishes = standing(job.target).wanted && options_.publishes;
     if (job.publishes && job.record.embedded_only && job.verdict->is_fresh()) return restart(job, newly_required);
     const bool may_restart = job.restarts < most_restarts;
@@ -157,12 +241,19 @@ void JobGraph::finish(Job& job) {
     lock.lock();
     if (!embedded) return restart(job, job.verdict);
     if (standing(job.target).wanted && options_.publishes && !job.publishes) return restart(job, std::nullopt);
-    job.embedded = *embedded;
+    if (options_.on_asset && !job.deferred && job.is_outdated) options_.on_asset(job.report, progress());
+    job.is_outdated ? restart(job, std::nullopt) : mark_done(job, std::move(*embedded));
+}
+
+void JobGraph::mark_done(Job& job, Embedded embedded) {
+    job.embedded = std::move(embedded);
     job.done = true;
+    job.is_cancelled &= job.report.name.empty() || !job.embedded.problem.empty();
+    if (job.is_cancelled) job.report = {};
     ++counts_.done;
     done_seconds_ += job.cost.seconds;
     for (auto& task : std::exchange(job.waiting, {})) scheduler_.submit(std::move(task));
-    if (options_.on_asset && !job.deferred) options_.on_asset(job.report, progress());
+    if (options_.on_asset && !job.deferred && !job.is_cancelled) options_.on_asset(job.report, progress());
 }
 
 void JobGraph::announce(const Job& job) {
@@ -171,7 +262,8 @@ void JobGraph::announce(const Job& job) {
 }
 
 void JobGraph::resume_after(Job& needed, const Job& job, std::function<void(Executor&)> work) {
-    Scheduler::Task task{job.cost, true, std::move(work)};
+    Scheduler::Task task{job.cost, true, std::move(work), job.target.asset};
+    scheduler_.pass_hurry(job.target.asset, needed.target.asset);
     const std::lock_guard lock(mutex_);
     if (needed.done) return scheduler_.submit(std::move(task));
     needed.waiting.push_back(std::move(task));
@@ -253,7 +345,7 @@ Job& JobGraph::obtain(Target target) {
     if (is_new) {
         job.cost = estimate_cost(workspace_, job);
         count_in(job);
-        scheduler_.submit({job.cost, true, [this, &job](Executor& executor) { begin(job, executor); }});
+        submit(job, job.cost, [this, &job](Executor& executor) { begin(job, executor); });
     }
     return job;
 }
@@ -261,16 +353,18 @@ Job& JobGraph::obtain(Target target) {
 void JobGraph::count_in(const Job& job) {
     ++counts_.total;
     total_seconds_ += job.cost.seconds;
+    if (options_.resident && job.verdict && !job.verdict->is_fresh())
+        options_.resident->on_queued(job.asset, job.target.platform);
 }
 
 void JobGraph::restart(Job& job, std::optional<Verdict> verdict) {
+    job.verdict = std::move(verdict);
     if (std::exchange(job.done, false)) count_in(job);
     ++job.restarts;
-    job.verdict = std::move(verdict);
     job.force = false;
     job.lost_blob = false;
     job.deferred.reset();
-    scheduler_.submit({job.cost, true, [this, &job](Executor& executor) { begin(job, executor); }});
+    submit(job, job.cost, [this, &job](Executor& executor) { begin(job, executor); });
 }
 
 Progress JobGraph::progress() const {

@@ -10,7 +10,7 @@ namespace smelt::engine {
 ///
 /// Nothing here waits. A step that needs another job ends, and is queued again when that one is done; the actions
 /// that it had got through by then are in the cache. So any chain of embeds runs on one slot.
-class JobGraph final : Embedder {
+class JobGraph final : Embedder, Steering {
 public:
     /// Acts on a job whose steps have ended, and returns what embedding it gives. May throw BlobLost.
     using Conclude = std::function<Embedded(Job&)>;
@@ -45,7 +45,14 @@ private:
     /// Once it returns, the job's `embedded` can be read for as long as the lock is held.
     Job& await(Job& from, const std::string& name, std::unique_lock<std::mutex>& lock);
 
+    bool redo(std::span<const std::size_t> assets, bool force) override;
+    void cancel(std::size_t asset) override;
+    void stop() override { scheduler_.stop(); }
+
     void submit_roots();
+    void submit(const Job& job, Cost cost, std::function<void(Executor&)> work);
+    bool enter(Job& job, Executor& executor);
+    void leave(Job& job, Executor& executor);
     void begin(Job& job, Executor& executor);
     void check(Job& job);
     void run_step(Job& job, Step& step, Executor& executor);
@@ -57,6 +64,7 @@ private:
     Job& obtain(Target target);
     void count_in(const Job& job);
     void restart(Job& job, std::optional<Verdict> verdict);
+    void mark_done(Job& job, Embedded embedded);
     Progress progress() const;
 
     Workspace& workspace_;

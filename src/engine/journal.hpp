@@ -18,6 +18,9 @@ public:
     /// Gives the state a record of every product that only the journal knows. Call it before looking at records.
     void recover();
 
+    /// Whether it is the file that the state last agreed with.
+    bool is_current() const { return os::stamp_of(path_).value_or(os::FileStamp{}) == state_.journal_stamp(); }
+
     /// Any thread may call this and `forget`.
     void note(const std::string& platform, std::string_view asset, const Record& record);
 

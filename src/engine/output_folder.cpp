@@ -22,14 +22,18 @@ OutputFolder::OutputFolder(Workspace& workspace, std::string platform)
       staging_folder_(join_path(folder_, ".smelt-staging")) {
     // A build that was killed may have left files there.
     if (!workspace_.read_only()) os::remove_tree(staging_folder_);
+}
 
-    const RecordTable& table = workspace.state().table(platform_);
-    holders_.reserve(table.size());
+std::unordered_map<std::string, int>& OutputFolder::holders() {
+    if (holders_) return *holders_;
+    const RecordTable& table = workspace_.state().table(platform_);
+    holders_.emplace().reserve(table.size());
     Record record;
     for (const auto name : table.names()) {
         table.find(name, record);
-        for (const Product& product : record.products) ++holders_[product.name];
+        for (const Product& product : record.products) ++(*holders_)[product.name];
     }
+    return *holders_;
 }
 
 OutputFolder::~OutputFolder() {
@@ -52,12 +56,14 @@ void OutputFolder::replace(const std::string& asset, std::vector<Product>& held,
     if (has_new_names) workspace_.journal().note(platform_, asset, next);
     const auto after = by_name(next.products);
     release_locked(held, [&](const Product& product) { return !after.contains(product.name); });
-    for (const Product& product : held) --holders_[product.name];
-    held = next.products;
-    for (const Product& product : held) {
-        ++holders_[product.name];
-        removed_.erase(product.name);
+    if (has_new_names) {
+        for (const Product& product : held) --holders()[product.name];
+        for (const Product& product : next.products) {
+            ++holders()[product.name];
+            removed_.erase(product.name);
+        }
     }
+    held = next.products;
     for (auto& [product, file] : staged) product->stamp = file.commit(join_path(folder_, product->name));
 }
 
@@ -75,7 +81,8 @@ bool OutputFolder::is_in_place(Product& product, const Product* before) {
 
     const std::lock_guard lock(mutex_);
     // Only a dry run sees a file that it has removed, or a product whose bytes it doesn't know.
-    if (holders_[product.name] > 0 || removed_.contains(product.name) || product.digest == Digest{}) return false;
+    if (before || holders()[product.name] > 0 || removed_.contains(product.name) || product.digest == Digest{})
+        return false;
     throw Error(fmt::format("'{}' is in the way, and Smelt didn't write it", path), "move or delete it");
 }
 
@@ -88,12 +95,12 @@ void OutputFolder::release_locked(std::vector<Product>& held, const std::functio
     for (std::size_t i = held.size(); i-- > 0;) {
         if (!unwanted(held[i])) continue;
         const std::string& name = held[i].name;
-        if (holders_[name] == 1) {
+        if (holders()[name] == 1) {
             const std::string path = join_path(folder_, name);
             if (workspace_.read_only() ? os::stamp_of(path).has_value() : os::remove_file(path)) removed_.insert(name);
             if (!workspace_.read_only()) os::remove_empty_folders(std::string(folder_of(path)), folder_);
         }
-        --holders_[name];
+        --holders()[name];
         workspace_.journal().forget();
         held.erase(held.begin() + static_cast<std::ptrdiff_t>(i));
     }

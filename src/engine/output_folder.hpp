@@ -29,6 +29,9 @@ public:
     std::vector<std::string> removed() const;
 
 private:
+    /// How many records list each name: two, while a product passes from one asset to another. It is counted at first
+    /// need, under the mutex, since replacing files that an asset has already needs none of it.
+    std::unordered_map<std::string, int>& holders();
     bool is_in_place(Product& product, const Product* before);
     void release_locked(std::vector<Product>& held, const std::function<bool(const Product&)>& unwanted);
 
@@ -38,8 +41,7 @@ private:
     std::string staging_folder_;
 
     std::mutex mutex_;
-    /// How many records list each name: two, while a product passes from one asset to another.
-    std::unordered_map<std::string, int> holders_;
+    std::optional<std::unordered_map<std::string, int>> holders_;
     std::set<std::string> removed_;
 };
 

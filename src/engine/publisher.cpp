@@ -6,17 +6,23 @@
 
 namespace smelt::engine {
 
-Publisher::Publisher(Workspace& workspace, const Roster& roster, std::size_t platform)
-    : workspace_(workspace), roster_(roster), platform_(platform),
+Publisher::Publisher(Workspace& workspace, const Roster& roster, std::size_t platform, bool is_settled)
+    : workspace_(workspace), roster_(roster), platform_(platform), is_settled_(is_settled),
       folder_(workspace, roster.catalog().folder(platform)) {
-    const Catalog& catalog = roster.catalog();
-    const RecordTable& table = workspace.state().table(catalog.folder(platform));
-    claims_.reserve(catalog.assets.size());
-    Record record;
-    for (std::size_t asset = 0; asset < catalog.assets.size(); ++asset) {
-        if (!table.find(catalog.assets[asset].name, record)) record = {};
-        for (Claim& claim : claims_of(asset, record)) claims_.add(std::move(claim));
-    }
+    if (!is_settled) gather_claims();
+}
+
+void Publisher::gather_claims() {
+    std::call_once(claims_gathered_, [&] {
+        const Catalog& catalog = roster_.catalog();
+        const RecordTable& table = workspace_.state().table(catalog.folder(platform_));
+        claims_.reserve(catalog.assets.size());
+        Record record;
+        for (std::size_t asset = 0; asset < catalog.assets.size(); ++asset) {
+            if (!table.find(catalog.assets[asset].name, record)) record = {};
+            for (Claim& claim : claims_of(asset, record)) claims_.add(std::move(claim));
+        }
+    });
 }
 
 std::vector<Claim> Publisher::claims_of(std::size_t asset, const Record& record) const {
@@ -41,6 +47,10 @@ void Publisher::withdraw_claims(std::size_t asset, const Record& record) {
 }
 
 bool Publisher::claim(const Job& job, const Record& attempt) {
+    const bool keeps_its_names = !job.record.failed && std::ranges::equal(job.record.products, attempt.products, {},
+                                                                          &Product::name, &Product::name);
+    if (is_settled_ && keeps_its_names) return true;
+    gather_claims();
     {
         const std::lock_guard lock(mutex_);
         for (const Claim& claim : claims_of(job.target.asset, job.record)) claims_.remove(claim);

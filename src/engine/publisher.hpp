@@ -13,7 +13,9 @@ namespace smelt::engine {
 /// build, when rivals have either let go or are there to stay.
 class Publisher {
 public:
-    Publisher(Workspace& workspace, const Roster& roster, std::size_t platform);
+    /// `is_settled` says that the records have been checked against these claims, so one that makes the same names as
+    /// before needs no look at the others.
+    Publisher(Workspace& workspace, const Roster& roster, std::size_t platform, bool is_settled);
 
     /// Removes the products of an asset that is gone. Those that a living asset claims stay until the last call,
     /// so that a running game never misses one that only changes hands.
@@ -39,13 +41,16 @@ public:
 
 private:
     std::vector<Claim> claims_of(std::size_t asset, const Record& record) const;
+    void gather_claims();
     bool has_rivals(const Job& job, const Product& product);
 
     Workspace& workspace_;
     const Roster& roster_;
     std::size_t platform_;
+    bool is_settled_;
     OutputFolder folder_;
     std::mutex mutex_;
+    std::once_flag claims_gathered_;
     Claims claims_;
 };
 

@@ -30,7 +30,14 @@ void RecordTable::set(std::string_view name, std::string_view bytes) {
         auto* copy = static_cast<char*>(arena_.allocate(text.size(), 1));
         return std::string_view(copy, text.copy(copy, text.size()));
     };
-    if (sorted_ == rows_.size() && !bytes.empty() && (rows_.empty() || rows_.back().name < name)) ++sorted_;
+    if (sorted_ == rows_.size() && !bytes.empty()) {
+        if (rows_.empty() || rows_.back().name < name) {
+            ++sorted_;
+        } else if (const auto position = position_of(name)) {
+            rows_[*position].bytes = keep(bytes);
+            return;
+        }
+    }
     rows_.push_back({keep(name), keep(bytes)});
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 
+#include <array>
 #include <set>
 #include <vector>
 
@@ -9,6 +10,11 @@ namespace smelt::engine {
 
 /// Failed; else built, if any compiler ran; else cached, if anything came from the cache; else fresh.
 enum class Status { Fresh, Cached, Built, Failed };
+
+inline const char* to_string(Status status) {
+    constexpr std::array names{"fresh", "cached", "built", "failed"};
+    return names.at(static_cast<std::size_t>(status));
+}
 
 /// What a build did with one asset on one platform, or in a dry run would do.
 struct AssetReport {
@@ -20,6 +26,11 @@ struct AssetReport {
     std::vector<Diagnostic> diagnostics;
     /// Nothing has changed since it failed, so it will most likely fail again.
     bool failed_before = false;
+
+    static auto fields(auto& self, auto& visit) {
+        return visit(self.name, self.platform, self.status, self.reason, self.products, self.diagnostics,
+                     self.failed_before);
+    }
 };
 
 struct Report {

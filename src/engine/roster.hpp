@@ -11,7 +11,9 @@ namespace smelt::engine {
 /// call, and an asset keeps its position and its address.
 class Roster {
 public:
-    explicit Roster(const Catalog& catalog) : catalog_(catalog), index_(catalog) {}
+    /// `index` spares it making one.
+    explicit Roster(const Catalog& catalog, const AssetIndex* index = nullptr)
+        : catalog_(catalog), own_index_(catalog), index_(index ? *index : own_index_) {}
 
     const Catalog& catalog() const { return catalog_; }
     std::size_t size() const;
@@ -26,7 +28,8 @@ public:
 
 private:
     const Catalog& catalog_;
-    AssetIndex index_;
+    AssetIndex own_index_;
+    const AssetIndex& index_;
     mutable std::mutex mutex_;
     std::deque<Asset> made_;
     std::unordered_map<std::string, std::size_t> made_by_name_;

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <unordered_map>
 
 namespace smelt::engine {
 
@@ -19,12 +20,26 @@ public:
         bool continues = false;
         /// Never waits for another task.
         std::function<void(Executor&)> run;
+        /// The asset that it is for, by its position.
+        std::size_t owner = 0;
     };
 
     Scheduler(int slots, std::uint64_t memory_budget, ExecutorFactory make_executor);
 
     /// From any thread, tasks included.
     void submit(Task task);
+
+    /// Puts these owners' tasks, queued or yet to come, before all others and before those hurried earlier.
+    void hurry(std::span<const std::size_t> owners);
+
+    /// If `owner` is in a hurry, so is the one that it waits for.
+    void pass_hurry(std::size_t owner, std::size_t needed);
+
+    /// Keeps `run` from returning while `work` submits tasks. Returns false, without calling it, if it is too late.
+    bool while_open(const std::function<void()>& work);
+
+    /// Lets the running tasks end, and then has `run` throw os::Interrupted.
+    void stop();
 
     /// Returns when no task is left. After an interrupt, or once a task throws, it starts no more and throws too.
     void run();
@@ -33,6 +48,7 @@ private:
     struct Queued {
         Task task;
         std::uint64_t sequence = 0;
+        std::uint64_t urgency = 0;
 
         bool operator<(const Queued& other) const;
     };
@@ -40,6 +56,7 @@ private:
     void work(std::size_t slot);
     bool next_fits() const;
     void lend_threads();
+    void reorder();
 
     std::uint64_t memory_budget_;
     ExecutorFactory make_executor_;
@@ -54,6 +71,10 @@ private:
     std::vector<std::size_t> running_;
     std::uint64_t memory_in_use_ = 0;
     std::exception_ptr failure_;
+    std::unordered_map<std::size_t, std::uint64_t> urgencies_;
+    std::uint64_t latest_urgency_ = 0;
+    int holds_ = 0;
+    bool is_closed_ = false;
 };
 
 } // namespace smelt::engine

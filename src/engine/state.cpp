@@ -30,6 +30,31 @@ State::State(std::string path, std::string output_folder, bool read_only)
         database_.reset();
         if (!read_only_) create();
     }
+    if (!read_only_) fingerprint_ = fingerprint();
+}
+
+/// SQLite's `data_version` changes with every commit but this connection's own.
+std::string State::fingerprint() {
+    std::string text = std::to_string(os::stamp_of(path_).value_or(os::FileStamp{}).inode) + ' ';
+    database_->run("PRAGMA data_version", {}, [&](Database::Row row) { text += row[0]; });
+    return text;
+}
+
+bool State::is_current() try {
+    const std::lock_guard lock(mutex_);
+    return fingerprint() == fingerprint_;
+} catch (const Error&) {
+    return false;
+}
+
+bool State::find_latest(const std::string& platform, std::string_view name, Record& record) {
+    const std::lock_guard lock(mutex_);
+    for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
+        if (change->name != name || change->platform != platform) continue;
+        if (!change->record.empty()) record = deserialize<Record>(change->record);
+        return !change->record.empty();
+    }
+    return table(platform).find(name, record);
 }
 
 void State::load() {
@@ -141,7 +166,7 @@ void State::settle() {
     save();
     for (const auto& [platform, name, record] : changes_) tables_[platform].set(name, as_text(record));
     for (auto& entry : tables_) entry.second.sort();
-    changes_.clear();
+    changes_ = std::vector<Change>();
     saved_changes_ = 0;
 }
 

@@ -33,6 +33,12 @@ public:
     std::vector<std::string> platforms() const;
     std::optional<PastRecipe> recipe(const Digest& digest);
 
+    /// The very latest, from any thread and at any time. Returns false if there is none.
+    bool find_latest(const std::string& platform, std::string_view name, Record& record);
+
+    /// Whether no other process has changed, replaced or removed the file since it was read.
+    bool is_current();
+
     void put(const std::string& platform, std::string_view name, const Record& record);
     void erase(const std::string& platform, std::string_view name);
     void remember(const Recipe& recipe);
@@ -56,12 +62,14 @@ private:
     void create();
     void add(Change change);
     void save();
+    std::string fingerprint();
 
     std::string path_;
     std::string identity_;
     bool read_only_;
     std::map<std::string, RecordTable, std::less<>> tables_;
     os::FileStamp journal_stamp_;
+    std::string fingerprint_;
 
     std::mutex mutex_;
     std::optional<Database> database_;

@@ -43,10 +43,11 @@ public:
 
     Orphans run() {
         std::atomic<std::size_t> living_records = 0;
-        parallel_for(catalog_.assets.size(), assets_per_piece,
+        parallel_for(focus_ ? focus_->size() : catalog_.assets.size(), assets_per_piece,
                      [&](std::size_t begin, std::size_t end) { living_records += examine_piece(begin, end); });
         judge_embedders();
-        return living_records < table_.size() ? find_orphans(table_, catalog_, options_.selection) : Orphans();
+        return !focus_ && living_records < table_.size() ? find_orphans(table_, catalog_, options_.selection)
+                                                         : Orphans();
     }
 
 private:
@@ -61,7 +62,8 @@ private:
         FreshnessCheck freshness(workspace_, graph_.oracle(), options_.compilers, catalog_, platform_);
         Record record;
         std::size_t found = 0;
-        for (std::size_t position = begin; position < end; ++position) {
+        for (std::size_t i = begin; i < end; ++i) {
+            const std::size_t position = focus_ ? (*focus_)[i] : i;
             if (os::interrupt_signal() != 0) throw os::Interrupted{};
             const Asset& asset = catalog_.assets[position];
             Standing& standing = graph_.standing({position, platform_});
@@ -70,6 +72,8 @@ private:
             if (!standing.recorded) record = {};
             standing.published = standing.recorded && !record.embedded_only;
             standing.wanted = options_.selection.starts_from(asset, standing.published);
+            // Nobody follows the links that lead to it.
+            standing.wanted |= focus_ && standing.published;
             const bool may_be_reached = standing.recorded && options_.selection.includes(asset.name, asset.source);
             if (standing.wanted || may_be_reached) examine(position, record, freshness);
         }
@@ -82,7 +86,14 @@ private:
         Embedder embedder{position};
         const auto assume_unchanged = [&](const Input& input) { return embedder.embeds.emplace_back(input).digest; };
         std::optional<Verdict> verdict;
-        if (!options_.force) verdict = freshness.check(record, asset, assume_unchanged);
+        const Resident* resident = options_.resident;
+        if (resident && resident->is_held(asset)) {
+            standing.fresh = true;
+            link(standing, record);
+            return;
+        }
+        const bool is_forced = options_.force || (resident && std::ranges::binary_search(resident->forced, position));
+        if (!is_forced) verdict = freshness.check(record, asset, assume_unchanged);
 
         const bool is_enough = standing.published || !standing.wanted;
         if (verdict && verdict->is_fresh() && record.diagnostics.empty() && is_enough && link(standing, record)) {
@@ -144,6 +155,7 @@ private:
 
     Workspace& workspace_;
     const BuildOptions& options_;
+    const std::vector<std::size_t>* focus_ = options_.focus();
     std::size_t platform_;
     JobGraph& graph_;
     const Catalog& catalog_;

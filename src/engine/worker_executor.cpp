@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <mutex>
 
 namespace smelt::engine {
@@ -53,6 +54,7 @@ public:
     Outcome run(const Compiler& compiler, const Action& action, std::vector<Bytes> inputs,
                 const Supplier& supplier) override {
         if (!worker_ || !worker_->process.is_running()) start_worker();
+        if (is_cancelled_) throw Error("it was cancelled");
         os::Channel& channel = worker_->actions;
         channel.set_deadline(Clock::now() + std::chrono::duration_cast<Clock::duration>(options_.time_limit + grace));
         try {
@@ -79,6 +81,17 @@ public:
     void set_threads(int threads) override {
         const std::lock_guard lock(mutex_);
         if (std::exchange(threads_, threads) != threads && worker_) tell(worker_->threads, serialize(threads));
+    }
+
+    void cancel() override {
+        const std::lock_guard lock(mutex_);
+        is_cancelled_ = true;
+        if (worker_) worker_->actions.hang_up();
+    }
+
+    void resume() override {
+        const std::lock_guard lock(mutex_);
+        if (is_cancelled_.exchange(false)) worker_.reset();
     }
 
 private:
@@ -116,6 +129,7 @@ private:
     /// Guards `threads_`, and `worker_` against being replaced while another thread tells it of them.
     std::mutex mutex_;
     int threads_ = 1;
+    std::atomic<bool> is_cancelled_ = false;
     std::unique_ptr<Worker> worker_;
 };
 

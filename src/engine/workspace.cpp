@@ -23,6 +23,11 @@ void Workspace::load() {
     journal_->recover();
 }
 
+bool Workspace::lock_again(const std::function<void()>& before_waiting) {
+    if (!lock_) lock_ = std::move(for_writing(layout_, before_waiting).lock_);
+    return state().is_current() && journal().is_current();
+}
+
 std::string Workspace::platform_folder(const std::string& platform) const {
     return join_path(join_path(root(), layout_.output), platform);
 }

@@ -26,7 +26,13 @@ public:
     /// Reads the state, once. It needs no catalog, so a caller may do it beside the scan.
     void load();
 
-    bool read_only() const { return !lock_; }
+    /// For one that outlives its builds: lets other processes work until it is locked again.
+    void unlock() { lock_.reset(); }
+
+    /// Returns whether the state and the journal are as this workspace left them. If not, it must be opened anew.
+    bool lock_again(const std::function<void()>& before_waiting);
+
+    bool read_only() const { return read_only_; }
     const std::string& root() const { return layout_.root; }
     std::string platform_folder(const std::string& platform) const;
 
@@ -39,6 +45,7 @@ private:
 
     Layout layout_;
     std::optional<os::FileLock> lock_;
+    bool read_only_ = !lock_;
     Store store_;
     std::optional<State> state_;
     std::optional<Journal> journal_;

@@ -31,6 +31,10 @@ Bytes Channel::receive() {
     return message;
 }
 
+void Channel::hang_up() {
+    shutdown(socket_.number(), SHUT_RDWR);
+}
+
 void Channel::send_exactly(ByteView bytes) {
     while (!bytes.empty()) {
         const auto count = ::send(socket_.number(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);

@@ -25,6 +25,9 @@ public:
     void send(ByteView message);
     Bytes receive();
 
+    /// From any thread. Both ends then find it closed.
+    void hang_up();
+
     void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
     const Descriptor& descriptor() const { return socket_; }
 

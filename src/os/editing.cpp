@@ -21,6 +21,11 @@ bool is_read_only(const std::string& path) {
     return stat(path.c_str(), &status) == 0 && (status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0;
 }
 
+bool has_several_names(const std::string& path) {
+    struct stat status{};
+    return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink > 1;
+}
+
 std::optional<std::string> ask_user(const std::string& question) {
     if (!isatty(STDIN_FILENO) || !isatty(STDERR_FILENO)) return std::nullopt;
     std::fputs(question.c_str(), stderr);

@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <mutex>
 
 namespace smelt::os {
 namespace {
@@ -15,6 +16,8 @@ constexpr std::array trapped_signals{SIGINT, SIGTERM, SIGHUP};
 std::array<struct sigaction, trapped_signals.size()> former_actions;
 std::atomic<int> caught_signal = 0;
 std::atomic<int> event = -1;
+std::mutex traps_mutex;
+int living_traps = 0;
 
 void note_signal(int signal) {
     caught_signal = signal;
@@ -24,6 +27,8 @@ void note_signal(int signal) {
 } // namespace
 
 InterruptTrap::InterruptTrap() {
+    const std::lock_guard lock(traps_mutex);
+    if (living_traps++ > 0) return;
     event = eventfd(0, EFD_CLOEXEC);
     struct sigaction action{};
     action.sa_handler = note_signal;
@@ -36,6 +41,8 @@ InterruptTrap::InterruptTrap() {
 }
 
 InterruptTrap::~InterruptTrap() {
+    const std::lock_guard lock(traps_mutex);
+    if (--living_traps > 0) return;
     for (std::size_t i = 0; i < trapped_signals.size(); ++i) sigaction(trapped_signals[i], &former_actions[i], nullptr);
     close(event.exchange(-1));
     caught_signal = 0;

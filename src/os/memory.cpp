@@ -34,6 +34,10 @@ void reuse_freed_memory() {
     mallopt(M_TRIM_THRESHOLD, 2 * largest_kept_block);
 }
 
+void release_freed_memory() {
+    malloc_trim(0);
+}
+
 void prefer_large_pages(std::span<std::uint8_t> memory) {
     void* start = memory.data();
     std::size_t size = memory.size();

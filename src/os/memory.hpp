@@ -10,10 +10,13 @@ std::uint64_t physical_memory();
 /// Makes allocation fail beyond that many bytes.
 void limit_own_memory(std::uint64_t bytes);
 
-// Getting an image's pages from the kernel one by one costs as much as encoding it to BC1. These three avoid that.
+// Getting an image's pages from the kernel one by one costs as much as encoding it to BC1. These avoid that.
 
 /// Has the allocator keep freed images for the next asset.
 void reuse_freed_memory();
+
+/// Gives back what was kept, before a long wait.
+void release_freed_memory();
 
 /// Asks for untouched memory to come in large pages, where there is enough of it.
 void prefer_large_pages(std::span<std::uint8_t> memory);

@@ -1,5 +1,6 @@
 #include "os/process.hpp"
 
+#include "os/environment.hpp"
 #include "os/program.hpp"
 
 #include <fcntl.h>
@@ -29,6 +30,7 @@ Process::Process(std::vector<std::string> command, std::span<const Descriptor* c
         copies.emplace_back(fcntl(descriptor->number(), F_DUPFD_CLOEXEC, first_passed_descriptor + passed.size()));
         posix_spawn_file_actions_adddup2(&actions, copies.back().number(), target);
     }
+    posix_spawn_file_actions_addclosefrom_np(&actions, first_passed_descriptor + static_cast<int>(passed.size()));
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 
     posix_spawnattr_t attributes;
@@ -74,6 +76,7 @@ void set_process_name(const char* name) {
 }
 
 std::optional<std::string> environment_variable(const char* name) {
+    note_consulted(name);
     const char* value = std::getenv(name);
     return value && *value ? std::optional<std::string>(value) : std::nullopt;
 }

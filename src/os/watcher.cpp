@@ -69,7 +69,7 @@ bool Watcher::watch_file(const std::string& path, std::int64_t since_ns) {
     if (std::any_of(first, last, [&](const auto& entry) { return entry.second == path; })) return false;
     wanted_.emplace(key, path);
     arm_way_to(path);
-    watch_file(target_of(path));
+    arm_link(path);
     if (changed_since(path, since_ns)) note(path, IN_ATTRIB);
     return true;
 }
@@ -128,10 +128,18 @@ void Watcher::arm_tree(const std::string& folder, std::int64_t since_ns, std::se
         if (entry.is_folder) {
             arm_tree(path, since_ns, real_parents);
         } else if (entry.is_link) {
-            watch_file(target_of(path));
+            arm_link(path);
         }
-        if (since_ns != INT64_MAX && changed_since(path, since_ns)) note(path, IN_CREATE);
+        if (since_ns != INT64_MAX && changed_since(path, since_ns))
+            note(path, IN_CREATE | (entry.is_folder ? IN_ISDIR : 0));
     }
+}
+
+void Watcher::arm_link(const std::string& path) {
+    const std::string target = target_of(path);
+    if (target == path) return;
+    links_[target].insert(path);
+    watch_file(target);
 }
 
 /// For something new in a tree.
@@ -140,7 +148,7 @@ void Watcher::arm_entry(const std::string& path) {
     if (is_folder(path)) {
         arm_tree(path, INT64_MAX);
     } else if (std::filesystem::is_symlink(path, gone)) {
-        watch_file(target_of(path));
+        arm_link(path);
     }
 }
 
@@ -151,7 +159,7 @@ void Watcher::arm_below(const std::string& path) {
         if (trees_.contains(entry.second)) {
             arm_tree(entry.second, INT64_MAX);
         } else {
-            watch_file(target_of(entry.second));
+            arm_link(entry.second);
         }
     }
 }
@@ -174,17 +182,23 @@ void Watcher::handle(int watch, std::uint32_t mask, std::string_view name) {
     for (const std::string& folder : std::set(found->second)) {
         const std::string path = join_path(folder, name);
         const bool in_tree = is_in_tree(path);
+        bool is_folder = watches_.contains(path);
         if (mask & (appeared | went | went_itself)) {
             drop_folders(path);
             arm_below(path);
             if (in_tree && !is_hidden(path)) arm_entry(path);
         }
-        if (in_tree || !entries_within(wanted_, fold_case(path)).empty()) note(path, mask);
+        is_folder |= watches_.contains(path);
+        if (in_tree || !entries_within(wanted_, fold_case(path)).empty()) note(path, mask | (is_folder ? IN_ISDIR : 0));
+        for (const auto& [target, links] : entries_within(links_, path)) {
+            for (const std::string& link : links) note(link, mask & ~IN_ISDIR);
+        }
     }
 }
 
 void Watcher::note(const std::string& path, std::uint32_t mask) {
     Change& change = changes_.paths[path];
+    change.is_folder |= (mask & IN_ISDIR) != 0;
     change.structural |= (mask & edited) == 0;
     if ((mask & IN_ATTRIB) == 0) change.unfinished = (mask & IN_MODIFY) != 0;
 }

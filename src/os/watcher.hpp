@@ -14,10 +14,12 @@ struct Change {
     bool structural = false;
     /// It has been written to and not yet closed.
     bool unfinished = false;
+    /// It is, or was, a folder.
+    bool is_folder = false;
 };
 
 struct Changes {
-    /// Absolute. A link's target is reported under its own path.
+    /// Absolute. A change to a link's target is reported under both paths.
     std::map<std::string, Change> paths;
     /// The system lost events, so anything may have changed. Watching goes on.
     bool overflowed = false;
@@ -50,6 +52,7 @@ private:
     void drop_folders(const std::string& top);
     void arm_way_to(const std::string& path);
     void arm_tree(const std::string& folder, std::int64_t since_ns, std::set<std::string> real_parents = {});
+    void arm_link(const std::string& path);
     void arm_entry(const std::string& path);
     void arm_below(const std::string& path);
     bool is_in_tree(std::string_view path) const;
@@ -64,6 +67,8 @@ private:
     /// Links can give one folder several paths.
     std::map<std::string, int> watches_;
     std::map<int, std::set<std::string>> folders_;
+    /// By their targets.
+    std::map<std::string, std::set<std::string>> links_;
     Changes changes_;
 };
 

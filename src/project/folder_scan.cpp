@@ -3,6 +3,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "os/folders.hpp"
+#include "os/stamp.hpp"
 #include "project/file_names.hpp"
 #include "project/instructions.hpp"
 #include "project/level_files.hpp"
@@ -56,8 +57,13 @@ struct FolderScanner::Pass {
                       [&](const auto& entry) { return is_passed_over(entry.name) || !has_usable_name(entry); });
 
         for (const auto& entry : entries) {
-            if (!entry.is_folder && ends_with_any_case(entry.name, asset_extension))
+            if (entry.is_folder || !ends_with_any_case(entry.name, asset_extension)) continue;
+            try {
                 add_asset_file(entry.name, entries);
+            } catch (const Error& error) {
+                if (!scanner.options_.tolerant) throw;
+                add_stand_in(entry.name, error);
+            }
         }
         found.catalog.assets.reserve(entries.size());
         for (const auto& entry : entries) {
@@ -141,6 +147,23 @@ struct FolderScanner::Pass {
         if (file->ignore) return;
         if (!choice.compiler()) throw Error(file->place, "this asset needs a `type`");
         add_named_asset(join_path(folder.name, stem), std::move(source), choice);
+    }
+
+    /// For the asset of an asset file that can't be read.
+    void add_stand_in(const std::string& file_name, const Error& error) {
+        const std::string stem(without_extension(file_name));
+        const auto adjusted = os::stamp_of(join_path(config.root, join_path(path, stem)));
+        if (adjusted) adopted_files.insert(fold_case(stem));
+        add_invalid({join_path(folder.name, stem), join_path(path, adjusted ? stem : file_name)}, error);
+    }
+
+    void add_invalid(engine::Asset asset, const Error& error) {
+        const Rule* built_in = built_in_rule_for(config, asset.source);
+        const Instructions* plain =
+            built_in ? nullptr : keep(Instructions{.compiler = &compiler_for(config.compilers, "copy")});
+        found.has_stand_ins = true;
+        asset.problem = std::make_shared<const Diagnostic>(error.diagnostic());
+        add_asset(std::move(asset), {.built_in = built_in, .asset_file = plain});
     }
 
     /// For tank.asset with a type and no source: tank.EXT or tank.lod00.EXT, of that type.
@@ -238,7 +261,12 @@ struct FolderScanner::Pass {
     }
 
     void add_asset(engine::Asset asset, const Choice& choice) {
-        if (!last.second || last.first != choice) last = {choice, scanner.recipes_for(choice)};
+        try {
+            if (!last.second || last.first != choice) last = {choice, scanner.recipes_for(choice)};
+        } catch (const Error& error) {
+            if (!scanner.options_.tolerant || !choice.asset_file || asset.problem) throw;
+            return add_invalid(std::move(asset), error);
+        }
         asset.recipes = last.second;
         found.catalog.assets.push_back(std::move(asset));
         found.choices.push_back(choice);

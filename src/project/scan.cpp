@@ -95,6 +95,7 @@ Inventory scan(const Config& config, const ScanOptions& options) {
         Inventory& found = folder->found;
         move_to(all.catalog.assets, found.catalog.assets);
         move_to(all.catalog.unreadable_folders, found.catalog.unreadable_folders);
+        all.has_stand_ins |= found.has_stand_ins;
         all.parts.merge(found.parts);
         all.folder_settings.merge(found.folder_settings);
         move_to(all.choices, found.choices);

@@ -18,6 +18,8 @@ struct Inventory {
     std::vector<std::string> unmatched;
     /// About the tree rather than an asset; an error here is a folder that couldn't be listed.
     std::vector<Diagnostic> diagnostics;
+    /// A tolerant scan has passed over a mistake.
+    bool has_stand_ins = false;
     /// The folder rules and asset files that `choices` point into.
     std::vector<std::shared_ptr<const void>> kept_alive;
 
@@ -30,6 +32,8 @@ struct ScanOptions {
     Layer overrides;
     /// Folders of Smelt's own, such as the cache, in case they lie among the sources. The output needn't be named.
     std::vector<std::string> excluded_folders;
+    /// A mistake in an asset file then only gives its asset a `problem`.
+    bool tolerant = false;
 };
 
 /// Lists the source folder on all cores and applies the rules, without opening a source.

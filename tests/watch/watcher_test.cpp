@@ -90,7 +90,7 @@ TEST_F(Watching, LinksAreFollowedAndLoopsAreNot) {
     fs::create_symlink(".", *this / "shared/loop");
     fs::create_symlink("self", *this / "art/self");
     EXPECT_THAT(changed_by_writing("shared/b.png"), ElementsAre("art/linked/b.png"));
-    EXPECT_THAT(changed_by_writing("single.png"), ElementsAre("single.png"));
+    EXPECT_THAT(changed_by_writing("single.png"), ElementsAre("art/c.png", "single.png"));
 }
 
 TEST_F(Watching, HiddenFoldersAreNotEntered) {

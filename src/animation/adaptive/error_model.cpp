@@ -3,6 +3,8 @@
 #include "animation/measure.hpp"
 #include "runtime/src/clip_coding.hpp"
 
+#include <ranges>
+
 namespace smelt::animation {
 namespace {
 
@@ -121,10 +123,9 @@ private:
         set_lane(geometry.drift.turn, lane, turn);
         set_lane(geometry.drift.shift, lane, shift);
 
-        auto& freedoms = models_[joint].freedoms;
-        for (auto freedom = freedoms.rbegin(); freedom != freedoms.rend(); ++freedom) {
-            set_lane(freedom->frames[frame / 4].value, lane, value_of(freedom->channel));
-            release(*freedom, frame, axes[freedom->channel], inertia);
+        for (auto& freedom : std::views::reverse(models_[joint].freedoms)) {
+            set_lane(freedom.frames[frame / 4].value, lane, value_of(freedom.channel));
+            release(freedom, frame, axes[freedom.channel], inertia);
         }
         if (parent != none) inertias_[parent].add(inertia, arm);
     }

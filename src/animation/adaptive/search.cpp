@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include <ranges>
+
 namespace smelt::animation {
 namespace {
 
@@ -55,10 +57,10 @@ public:
         work_ = 0;
         for (bool any = true; any;) {
             any = false;
-            for (auto joint = order_.rbegin(); joint != order_.rend(); ++joint) {
-                for (Step& step : states_[*joint].steps) {
+            for (const auto joint : std::views::reverse(order_)) {
+                for (Step& step : states_[joint].steps) {
                     if (work_ > most_passes * order_.size()) return;
-                    if (!step.is_settled) any |= coarsen(*joint, step);
+                    if (!step.is_settled) any |= coarsen(joint, step);
                 }
             }
         }

@@ -128,7 +128,7 @@ Bytes write_stream(std::vector<Column> columns, const Predictor& predictor) {
         const std::uint32_t width = key_widths.emplace_back(predictor.key_width(column));
         append_value(bytes, Header{column.slot | column.level << Header::level_shift | width << Header::width_shift});
     }
-    header.key_row_size = (std::accumulate(key_widths.begin(), key_widths.end(), 0U) + 7) / 8;
+    header.key_row_size = (std::accumulate(key_widths.begin(), key_widths.end(), 0) + 7) / 8;
     for (const std::uint32_t frame : predictor.key_frames()) {
         BitWriter row(bytes);
         for (std::size_t i = 0; i < columns.size(); ++i)

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "cli/open_project.hpp"
+#include "front/project.hpp"
 
 #include <set>
 
-namespace smelt::cli {
+namespace smelt::front {
 
 struct Use {
     /// "source", "read", "absent", "run", "embed" or "require".
@@ -17,12 +17,12 @@ struct Use {
 };
 
 /// What the asset used when it was last built, on any platform of this command.
-std::set<Use> uses_of(const OpenProject& project, const engine::Asset& asset);
+std::set<Use> uses_of(const Project& project, const engine::Asset& asset);
 
 /// Every use in the project, turned round.
 class Users {
 public:
-    explicit Users(const OpenProject& project);
+    explicit Users(const Project& project);
 
     std::set<Use> of_file(const std::string& path) const { return find(false, path); }
     std::set<Use> of(const engine::Asset& asset) const;
@@ -34,12 +34,6 @@ private:
 };
 
 /// Adds the assets that embed a selected one, where that is all that it is built for.
-engine::Selection with_embedders(const OpenProject& project, engine::Selection selection);
+engine::Selection with_embedders(const Project& project, engine::Selection selection);
 
-/// Graphviz's text for the graph of the selected assets and all that they reach.
-std::string draw_graph(const OpenProject& project, const engine::Selection& selection);
-
-/// The assets that no root reaches, and whose sources nothing uses; sorted.
-std::vector<std::string> find_unused(OpenProject& project);
-
-} // namespace smelt::cli
+} // namespace smelt::front

@@ -1,11 +1,11 @@
-#include "cli/types.hpp"
+#include "front/types.hpp"
 
 #include "compilers/built_in.hpp"
 #include "script/command.hpp"
 #include "script/plugins.hpp"
 #include "script/script.hpp"
 
-namespace smelt::cli {
+namespace smelt::front {
 
 engine::Compilers built_in_types() {
     static const std::vector<engine::Compiler> all = [] {
@@ -22,4 +22,4 @@ std::function<void(engine::Context&)> load_definition(const engine::Definition& 
     return script::load_plugin_part(definition.bytes);
 }
 
-} // namespace smelt::cli
+} // namespace smelt::front

@@ -1,0 +1,78 @@
+#include "agent/agent.hpp"
+
+#include "agent/address_file.hpp"
+#include "agent/builder.hpp"
+#include "agent/routes/routes.hpp"
+#include "os/folders.hpp"
+#include "os/interrupt.hpp"
+
+#include <fmt/core.h>
+
+namespace smelt::agent {
+namespace {
+
+Follower::Listener listener_for(Hub& hub) {
+    const auto tell = [&hub](std::string message) {
+        const Diagnostic notice{Severity::Warning, {}, std::move(message)};
+        hub.board.add_notice(notice);
+        hub.options.log.diagnostic(notice);
+    };
+    return {std::bind_front(&Hub::notice, &hub), tell};
+}
+
+http::Routes all_routes(Hub& hub, Follower& follower) {
+    http::Routes routes = page_routes();
+    routes.merge(asset_routes(hub, follower));
+    routes.merge(product_routes(hub));
+    routes.merge(settings_routes(hub));
+    routes.merge(import_routes(hub));
+    return routes;
+}
+
+} // namespace
+
+struct Agent::Parts {
+    Hub hub;
+    AddressFile address_file;
+    Contact contact = AddressFile::usual();
+    Follower follower{os::working_folder(), hub.options.poll, listener_for(hub)};
+    Builder builder{hub, follower};
+    http::Server server{all_routes(hub, follower), contact.token};
+};
+
+Agent::Agent(Options options) : parts_(new Parts{Hub(std::move(options))}) {
+    const std::optional<int> asked = parts_->hub.options.port;
+    auto port = parts_->server.bind(asked.value_or(parts_->contact.port));
+    if (!port && !asked) port = parts_->server.bind(0);
+    if (!port) throw Error(fmt::format("can't listen on port {}", asked.value_or(0)), "another program may have it");
+    parts_->contact.port = *port;
+    parts_->server.start();
+    parts_->address_file.publish(parts_->contact);
+}
+
+Agent::~Agent() {
+    parts_->hub.inbox.close();
+    parts_->hub.board.close();
+    parts_->hub.announcer.close();
+}
+
+std::string Agent::address() const {
+    return address_of(parts_->contact);
+}
+
+int Agent::port() const {
+    return parts_->contact.port;
+}
+
+const std::string& Agent::token() const {
+    return parts_->contact.token;
+}
+
+void Agent::run() {
+    const std::jthread building([&] { parts_->builder.run(); });
+    const os::Wakeup nobody;
+    while (os::interrupt_signal() == 0) nobody.wait(os::interrupt_descriptor());
+    parts_->hub.inbox.close();
+}
+
+} // namespace smelt::agent

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "agent/options.hpp"
+
+#include <memory>
+
+namespace smelt::agent {
+
+/// Keeps the project whose root is the working folder built, and serves its API and its browser.
+class Agent {
+public:
+    /// Throws Error if the project can't be read, has an agent already, or the port is taken.
+    explicit Agent(Options options);
+    ~Agent();
+
+    /// With the token.
+    std::string address() const;
+    int port() const;
+    const std::string& token() const;
+
+    /// Until an interrupt, for which the caller has set a trap.
+    void run();
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+} // namespace smelt::agent

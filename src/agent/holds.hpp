@@ -1,0 +1,58 @@
+#pragma once
+
+#include "engine/catalog.hpp"
+
+#include <set>
+
+namespace smelt::agent {
+
+/// The assets that the agent leaves alone for now. Any thread may call.
+class Holds {
+public:
+    /// Until it is converted by hand. It may not be an asset yet.
+    void hold_imported(const std::string& source) {
+        with_lock([&] { imported_.insert(source); });
+    }
+
+    /// Until then, or until it changes.
+    void hold_cancelled(const std::string& name) {
+        with_lock([&] { cancelled_.insert(name); });
+    }
+
+    void note_change(const engine::Asset& asset) {
+        with_lock([&] { cancelled_.erase(asset.name); });
+    }
+
+    void release(const engine::Asset& asset) {
+        with_lock([&] {
+            imported_.erase(asset.source);
+            cancelled_.erase(asset.name);
+        });
+    }
+
+    void release_all() {
+        with_lock([&] { imported_ = cancelled_ = {}; });
+    }
+
+    bool contains(const engine::Asset& asset) const {
+        const std::lock_guard lock(mutex_);
+        return imported_.contains(asset.source) || cancelled_.contains(asset.name);
+    }
+
+    bool empty() const {
+        const std::lock_guard lock(mutex_);
+        return imported_.empty() && cancelled_.empty();
+    }
+
+private:
+    void with_lock(const auto& change) {
+        const std::lock_guard lock(mutex_);
+        change();
+    }
+
+    mutable std::mutex mutex_;
+    std::set<std::string> imported_;
+    std::set<std::string> cancelled_;
+};
+
+} // namespace smelt::agent
