@@ -1,7 +1,8 @@
 #pragma once
 
+#include "dialects/cryengine/textures/properties.hpp"
+
 #include <span>
-#include <string_view>
 
 namespace smelt::cryengine {
 
@@ -17,5 +18,9 @@ std::span<const TextureKey> texture_keys();
 
 /// Null for another key. `name` is in lower case.
 const TextureKey* find_texture_key(std::string_view name);
+
+/// The value of a texture key, or its fallback.
+std::string_view setting(const Properties& settings, std::string_view key);
+bool flag_setting(const Properties& settings, std::string_view key);
 
 } // namespace smelt::cryengine
