@@ -151,7 +151,7 @@ TEST(CryTexture, MesaDecodesEveryFormat) {
         {"ETC2A", "ET2A", Format::Etc2a, 4},    {"EAC_R11", "EAR ", Format::EacR, 1},
         {"EAC_RG11", "EARG", Format::EacRg, 2}, {"A8R8G8B8", "32ca", Format::Bgra8, 4},
         {"X8R8G8B8", "32c", Format::Bgra8, 3},  {"L8", "8c", Format::L8, 0},
-        {"A8L8", "16ca", Format::La8, 0},
+        {"A8L8", "8ca", Format::La8, 0},
     };
     for (const auto& [name, stored, texels, channels] : cases) {
         SCOPED_TRACE(name);
@@ -421,6 +421,19 @@ TEST(CryDump, DescribesWholeAndSplitFiles) {
     EXPECT_EQ(describe_extended_dds(split.first()).value()["persistent_mips"].dump(), "3");
     EXPECT_EQ(describe_extended_dds(split.files.at("art/a.dds.a")).value()["width"].dump(), "32");
     EXPECT_FALSE(describe_extended_dds(split.files.at("art/a.dds.1")));
+}
+
+TEST(CryDump, NamesMaskedFormatsAsOlderWritersSpellThem) {
+    const auto format_of = [](ByteView file) {
+        return describe_extended_dds(file).value()["format"].get<std::string>();
+    };
+    for (const char* name : {"A8R8G8B8", "A8L8", "A8"}) {
+        EXPECT_EQ(format_of(bare(ramp(true), "/pixelformat=" + std::string(name)).first()), name);
+    }
+    EXPECT_EQ(format_of(bare(ramp(false), "").first()), "X8R8G8B8");
+    Bytes grey = bare(ramp(false), "/pixelformat=L8").first();
+    grey[96] = grey[100] = grey[104] = 0xff;
+    EXPECT_EQ(format_of(grey), "L8");
 }
 
 TEST(CryDump, TakesEitherMarkAndRefusesMissingTexels) {

@@ -75,7 +75,7 @@ private:
         if (is_among("|71|72|80|81|DXT1|ATI1|ET2 |EAR |")) return blocks * 8;
         if (is_among("|74|75|77|78|83|84|95|98|99|DXT3|DXT5|ATI2|ET2A|EARG|")) return blocks * 16;
         if (is_among("|65|8a|8c|")) return w * h;
-        if (is_among("|49|16ca|")) return w * h * 2;
+        if (is_among("|49|8ca|")) return w * h * 2;
         if (is_among("|35|67|32c|32ca|")) return w * h * 4;
         if (is_among("|10|")) return w * h * 8;
         fail("unknown format");

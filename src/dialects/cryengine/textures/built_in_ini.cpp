@@ -43,10 +43,24 @@ pointersize=4
 [_presetAliases]
 Diffuse_lowQ=Albedo
 Diffuse_highQ=Albedo
+DiffuseWithMask_lowQ=AlbedoWithOpacity
+DiffuseWithMask_highQ=AlbedoWithOpacity
+DiffuseWithAlphaTest_highQ=AlbedoWithCoverage
+DiffuseWithAlpha_highQ=AlbedoWithGenericAlpha
+Specular_lowQ=Reflectance
+Specular_highQ=Reflectance
 Normalmap_lowQ=Normals
 Normalmap_highQ=Normals
-Specular_highQ=Reflectance
+Bump2Normalmap_lowQ=NormalsFromDisplacement
+Bump2Normalmap_highQ=NormalsFromDisplacement
+DisplacementMap=Displacement
+Diffuse_Decal=Decal_AlbedoWithOpacity
+MergedDetailMap=Detail_MergedAlbedoNormalsSmoothness
 HDRCubemap_highQ=EnvironmentProbeHDR
+HDRCubemapRGBK_highQ=EnvironmentProbeHDR
+OpacityMap=Opacity
+Skybox_highQ=SkyboxLDR
+UserInterface=UserInterface_Lossless
 
 [Albedo]
 filemasks=*_diff*

@@ -54,7 +54,8 @@ constexpr auto formats = std::to_array<PixelFormat>({
     {"R8G8B8", Format::Bgra8, Dropped, 88, masked(Legacy::rgb, 32, {0xff0000, 0xff00, 0xff, 0})},
     {"A8", Format::R8, Alone, 65, masked(Legacy::only_alpha, 8, {0, 0, 0, 0xff})},
     {"L8", Format::L8, Dropped, 61, masked(Legacy::luminance, 8, {0xff})},
-    {"A8L8", Format::La8, Stored, 0, masked(Legacy::luminance | Legacy::has_alpha, 16, {0xff, 0, 0, 0xff00})},
+    // The engine knows this one only by a count of 8 bits, a spelling that other readers take too.
+    {"A8L8", Format::La8, Stored, 0, masked(Legacy::luminance | Legacy::has_alpha, 8, {0xff, 0, 0, 0xff00})},
 });
 
 struct Adjustment {
@@ -114,9 +115,12 @@ const PixelFormat* find_pixel_format(const Legacy& legacy) {
     return first_that([&](const PixelFormat& each) {
         if (each.needs_dx10() || ((legacy.flags ^ each.legacy.flags) & Legacy::has_code)) return false;
         if (legacy.flags & Legacy::has_code) return legacy.code == each.legacy.code;
-        // Writers differ in the flags that they set, and in the green and blue masks of luminance.
-        return legacy.bit_count == each.legacy.bit_count && legacy.masks[0] == each.legacy.masks[0] &&
-               legacy.masks[3] == each.legacy.masks[3];
+        // Writers differ in how they flag alpha, in what they leave in unused masks, and in A8L8's count of bits.
+        constexpr std::uint32_t alpha_flags = Legacy::has_alpha | Legacy::only_alpha;
+        const bool has_alpha = legacy.flags & alpha_flags;
+        const bool size_agrees =
+            legacy.bit_count == each.legacy.bit_count || legacy.bit_count == 8U * info(each.texels).block_bytes;
+        return size_agrees && legacy.masks[0] == each.legacy.masks[0] && has_alpha == (each.legacy.masks[3] != 0);
     });
 }
 

@@ -53,7 +53,7 @@ bool names_a_preset(std::string_view value) {
 
 /// Keys that change pixels in CRYENGINE's compiler, so that passing over them quietly would mislead.
 void warn_of_ignored_keys(const Properties& preset, std::vector<std::string>& warnings) {
-    for (const char* key : {"bumpblur", "highpass", "minalpha", "rgbk"}) {
+    for (const char* key : {"bumpblur", "glosslegacydist", "highpass", "minalpha", "rgbk"}) {
         const auto found = preset.find(key);
         if (found == preset.end() || found->second == "0") continue;
         warnings.push_back(fmt::format("the preset's {}={} is not supported, and is ignored", key, found->second));
