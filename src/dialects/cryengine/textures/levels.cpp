@@ -123,7 +123,8 @@ void fold_variance_into_gloss(Levels& levels, const Image& normals) {
     const SharedImage units = share(convert_depth(unit_normals(normals).view(), Depth::U16));
     const Levels means = filtered_levels(units, levels[0]->extent(), static_cast<int>(levels.size()), plain_data);
     for (std::size_t level = 0; level < levels.size(); ++level) {
-        change_alpha(levels[level], [mean = means[level]->view()](float smoothness, int x, int y) {
+        const PixelView mean = means[level]->view();
+        change_alpha(levels[level], [&](float smoothness, int x, int y) {
             return roughened(smoothness, mean.row<std::uint16_t>(y) + 4 * x);
         });
     }

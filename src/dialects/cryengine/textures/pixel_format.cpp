@@ -128,7 +128,7 @@ const PixelFormat& adjust_to_alpha(const PixelFormat& requested, bool has_alpha)
     for (const Adjustment& row : adjustments) {
         if (row.requested == requested.name && row.has_alpha == has_alpha) return pixel_format(row.written);
     }
-    return requested;
+    return pixel_format(requested.name);
 }
 
 } // namespace smelt::cryengine
