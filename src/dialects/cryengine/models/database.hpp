@@ -40,6 +40,9 @@ struct CompiledClip {
     std::string database;
 };
 
+/// False for a clip with a scale track, which the caller may leave loose instead.
+bool fits_in_database(ByteView caf);
+
 /// A .dba of all the clips, in the order of their paths, with equal tracks stored once. The format has no place for
 /// scale, so a clip with a scale track is an Error that names it.
 Bytes write_database(std::span<const CompiledClip> clips, bool big_endian);
