@@ -1,0 +1,1 @@
+smelt_test(cry_models smelt_cry_models smelt_model)
