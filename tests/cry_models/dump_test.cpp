@@ -129,7 +129,9 @@ TEST(CryDump, RealFilesAreRead) {
          {"chrysalis/frankenstein.cga", "chrysalis/slidevertical.cga", "chrysalis/frankenstein_switch_on.anm",
           "chrysalis/slidevertical_down.anm", "pyffi/monkey.cgf", "pyffi/vcols.cgf"}) {
         const File file = load(join_path(*folder, name));
-        EXPECT_EQ(describe_chunk_file(file)->at("kind"), name.substr(name.size() - 3));
+        // A .cga with no animation of its own has the very chunks of a .cgf.
+        EXPECT_EQ(describe_chunk_file(file)->at("kind"),
+                  name.ends_with("vertical.cga") ? "cgf" : name.substr(name.size() - 3));
         EXPECT_THAT(debug_dump(file), AllOf(HasSubstr("World matrix"), Not(HasSubstr("ERROR")))) << name;
     }
     auto monkey = *describe_chunk_file(load(*folder + "/pyffi/monkey.cgf"));

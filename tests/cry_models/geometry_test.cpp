@@ -156,6 +156,30 @@ TEST(CryGeometry, EachExportNodeGivesAFileInItsOwnSpace) {
     EXPECT_EQ(door.nodes[1].text(204), "mass=5\nentity");
 }
 
+TEST(CryGeometry, SwitchesMayHaveValuesAndAnimatedNodesAreReported) {
+    const std::string two = square_node("a") + square_node("b");
+    const Products products = compile_model("a.dae", collada(square, export_node("apart", "DoNotMerge=1", two) +
+                                                                         export_node("whole", "DoNotMerge=0", two) +
+                                                                         export_node("lever", "fileType=cgaanm", two)));
+    EXPECT_EQ(parse_geometry(products.files.at("apart.cgf")).nodes.size(), 2);
+    EXPECT_EQ(parse_geometry(products.files.at("whole.cgf")).nodes.size(), 1);
+    EXPECT_EQ(parse_geometry(products.files.at("lever.cga")).nodes.size(), 2);
+    EXPECT_THAT(products.warnings, ElementsAre(HasSubstr("not supported: 'lever.cga' has only its geometry")));
+}
+
+TEST(CryGeometry, ASkeletonGetsARootAtTheOriginAndLosesItsScale) {
+    const File source =
+        collada(channel("hip/t.X", {0, 9}, {0, 0}),
+                "<node><translate>0 0 5</translate><scale>2 2 2</scale>" + skeleton_nodes() + "</node>");
+    const Products products = compile_model("a.dae", source);
+    const std::vector<Bone> bones = parse_geometry(products.files.at("a.chr")).bones;
+    EXPECT_EQ(bones.at(0).name, "scene_root");
+    EXPECT_THAT(bones.at(2).to_world, is_near({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 7}));
+    const Joint hip = parse_clip(products.files.at("a.i_caf")).at(crc32("hip"));
+    EXPECT_THAT(hip.position.at(3), is_near({0, 0, 2}));
+    EXPECT_THAT(hip.scale.keys, Each(ElementsAre(1, 1, 1)));
+}
+
 TEST(CryGeometry, MarkupNamesCharactersAndClips) {
     const std::string clips = channel("hip/t.X", {0, 30}, {0, 1}) + R"(<library_animation_clips>
         <animation_clip id="side-step-rig" start="0.5" end="1"><instance_animation url="#hiptX"/></animation_clip>

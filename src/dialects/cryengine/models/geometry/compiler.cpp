@@ -61,6 +61,18 @@ std::string image_extension(const model::Image& image) {
     return extension_of(path).empty() ? ".tga" : fold_case(extension_of(path));
 }
 
+/// Exporters often key a skeleton's one pose along the whole timeline, which doesn't make its file a clip.
+bool moves_anything(const model::Clip& clip) {
+    constexpr float noise = 1e-5F;
+    return std::ranges::any_of(clip.tracks, [](const model::Track& track) {
+        const std::size_t key_size = track.width() * track.values_per_key();
+        for (std::size_t i = key_size; i < track.values.size(); ++i) {
+            if (std::abs(track.values[i] - track.values[i % key_size]) > noise) return true;
+        }
+        return false;
+    });
+}
+
 /// Joints go first: clips find them by name, so theirs must stay as they are.
 void make_node_names_unique(Scene& scene) {
     const model::NodeJoints joints = model::choose_joints(scene);
@@ -175,9 +187,7 @@ private:
         }
         if (rig.bones().empty()) return;
 
-        // Exporters often key a skeleton's one pose, which doesn't make its file a clip.
-        const auto lasts = [](const model::Clip& clip) { return clip.duration * frames_per_second > 1.5; };
-        if (!scene_.meshes.empty() || std::ranges::none_of(scene_.clips, lasts))
+        if (!scene_.meshes.empty() || std::ranges::none_of(scene_.clips, moves_anything))
             emit_geometry(stem_, 0, ".chr", assembler_.skeleton(stem_, rig));
         UniqueNames names(UniqueNames::Use::File, "clip");
         for (const model::Clip& clip : scene_.clips) {

@@ -56,8 +56,10 @@ ExportNode read_export(std::string_view name, int node, std::string_view propert
     std::ranges::replace_if(words, [](char c) { return c == '\n' || c == '\t' || c == ';'; }, ' ');
     for (const std::string_view word : split(words, ' ')) {
         if (word.starts_with(type_key)) result.file_type = word.substr(type_key.size());
-        if (word == "donotmerge") result.merges = false;
+        if (word == "donotmerge" || word == "donotmerge=1" || word == "donotmerge=true") result.merges = false;
     }
+    // These name a model together with its clips.
+    if (result.file_type == "cgaanm" || result.file_type == "chrcaf") result.file_type.resize(3);
     return result;
 }
 
