@@ -11,6 +11,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Smelt)
 write_basic_package_version_file(SmeltConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 
 install(TARGETS smelt smelt_plugin_header EXPORT Smelt)
+install(TARGETS smelt-rc)
 install(FILES include/smelt_plugin.h TYPE INCLUDE)
 install(EXPORT Smelt NAMESPACE Smelt:: FILE SmeltConfig.cmake DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/SmeltConfigVersion.cmake DESTINATION ${package_folder})

@@ -4,7 +4,6 @@
 #include "agent/builder.hpp"
 #include "agent/routes/routes.hpp"
 #include "os/folders.hpp"
-#include "os/interrupt.hpp"
 
 #include <fmt/core.h>
 
@@ -68,11 +67,16 @@ const std::string& Agent::token() const {
     return parts_->contact.token;
 }
 
-void Agent::run() {
-    const std::jthread building([&] { parts_->builder.run(); });
-    const os::Wakeup nobody;
-    while (os::interrupt_signal() == 0) nobody.wait(os::interrupt_descriptor());
-    parts_->hub.inbox.close();
+void Agent::run(const std::function<void()>& wait) {
+    const std::jthread building([&](const std::stop_token& stop) {
+        const std::stop_callback close(stop, [&] { parts_->hub.inbox.close(); });
+        parts_->builder.run();
+    });
+    wait();
+}
+
+std::chrono::steady_clock::duration Agent::unattended_for() const {
+    return std::chrono::steady_clock::now() - parts_->server.last_request();
 }
 
 } // namespace smelt::agent

@@ -18,8 +18,11 @@ public:
     int port() const;
     const std::string& token() const;
 
-    /// Until an interrupt, for which the caller has set a trap.
-    void run();
+    /// Builds until `wait` returns or throws. The caller has set an interrupt trap.
+    void run(const std::function<void()>& wait);
+
+    /// Since its start, or its last request.
+    std::chrono::steady_clock::duration unattended_for() const;
 
 private:
     struct Parts;

@@ -1,5 +1,6 @@
 #include "agent/board.hpp"
 
+#include "front/project.hpp"
 #include "os/stamp.hpp"
 
 #include <algorithm>
@@ -51,8 +52,7 @@ void Board::list(const engine::Catalog& catalog, std::span<const std::string> un
     std::vector<Entry> next;
     next.reserve(catalog.assets.size() + unmatched.size());
     for (const engine::Asset& asset : catalog.assets) {
-        next.push_back(
-            {.row = {asset.name, asset.recipes->front().compiler->type}, .invalid = asset.problem != nullptr});
+        next.push_back({.row = {asset.name, front::type_of(asset)}, .invalid = asset.problem != nullptr});
     }
     for (const std::string& name : unmatched) {
         next.push_back({.row = {name, "file", State::NotConvertible}, .resting = State::NotConvertible});

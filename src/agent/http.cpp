@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "front/json.hpp"
+#include "os/memory.hpp"
 
 #include <fmt/core.h>
 #include <httplib.h>
@@ -28,7 +29,10 @@ public:
         ended_.wait(lock, [&] { return open_ < most_connections; });
         ++open_;
         std::thread([this, serve = std::move(serve)] {
+            const std::clock_t start = std::clock();
             serve();
+            // What took long, such as a preview or the whole list, also took much memory.
+            if (std::clock() - start > CLOCKS_PER_SEC / 20) os::release_freed_memory();
             const std::lock_guard ending(mutex_);
             --open_;
             ended_.notify_all();
@@ -83,6 +87,7 @@ struct Server::Parts {
     std::string authorization;
     httplib::Server server;
     std::thread listener;
+    mutable std::atomic<std::chrono::steady_clock::time_point> last_request = std::chrono::steady_clock::now();
 
     const Route* route_of(const httplib::Request& request) const {
         const auto found = routes.find(request.method + ' ' + request.path);
@@ -129,6 +134,7 @@ struct Server::Parts {
     }
 
     void answer(const httplib::Request& request, std::string body, httplib::Response& response) const {
+        last_request = std::chrono::steady_clock::now();
         try {
             Response result =
                 route_of(request)->handle({{request.params.begin(), request.params.end()}, std::move(body)});
@@ -156,6 +162,7 @@ Server::Server(Routes routes, std::string token) : parts_(new Parts{std::move(ro
          {"Referrer-Policy", "no-referrer"},
          {"X-Content-Type-Options", "nosniff"},
          {"Content-Security-Policy", "default-src 'self'; img-src 'self' blob: data:; media-src blob:; "
+                                     "connect-src 'self' data:; "
                                      "script-src 'self' 'wasm-unsafe-eval'; frame-ancestors 'none'; base-uri 'none'"}});
     server.set_pre_routing_handler(std::bind_front(&Parts::admit, parts_.get()));
     server.Post(
@@ -184,6 +191,10 @@ void Server::start() {
     parts_->listener = std::thread([this] { parts_->server.listen_after_bind(); });
     // Stopping does nothing until then.
     while (!parts_->server.is_running()) std::this_thread::yield();
+}
+
+std::chrono::steady_clock::time_point Server::last_request() const {
+    return parts_->last_request;
 }
 
 std::optional<std::string> post(int port, const std::string& token, const std::string& path, std::string_view body,

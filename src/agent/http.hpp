@@ -51,6 +51,9 @@ public:
     std::optional<int> bind(int port);
     void start();
 
+    /// When one was last admitted, or else when this was made.
+    std::chrono::steady_clock::time_point last_request() const;
+
 private:
     struct Parts;
     std::unique_ptr<Parts> parts_;

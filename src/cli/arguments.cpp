@@ -115,6 +115,10 @@ private:
         import.add_option("--to", arguments_.output, "The folder among the sources to put it in")->type_name("DIR");
         add_repeated(import, "--types", arguments_.kinds, "LIST",
                      "Only these of mesh, skeleton, animation, material and texture");
+        import
+            .add_option("--dialect", arguments_.dialect,
+                        "Write that engine's files: cryengine (default: the project's)")
+            ->type_name("NAME");
         import.add_option("--on-clash", arguments_.on_clash, "If a file exists and differs: ask, skip or overwrite")
             ->check(CLI::IsMember({"ask", "skip", "overwrite"}).description(""))
             ->type_name("WHAT");

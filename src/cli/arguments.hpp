@@ -47,6 +47,7 @@ struct Arguments {
     std::string preset;
     std::string type;
     std::vector<std::string> kinds;
+    std::string dialect;
     std::string on_clash;
     std::string patch_from;
     std::string by;

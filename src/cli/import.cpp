@@ -5,6 +5,7 @@
 #include "cli/json.hpp"
 #include "cli/open_project.hpp"
 #include "edit/relative_path.hpp"
+#include "front/import.hpp"
 #include "os/editing.hpp"
 #include "os/folders.hpp"
 
@@ -63,9 +64,11 @@ int run_import(Invocation& invocation) {
     // The first phase leaves no trace, not even a lock.
     const OpenProject project(invocation, OpenProject::Access::Read);
     const edit::ImportRequest request = read_request(project);
+    const std::string dialect =
+        arguments.dialect.empty() ? project.config.dialect : project::dialect_name(arguments.dialect);
     invocation.status_on_error = exit_failed;
-    ImportPlan plan =
-        plan_import(project.config, project.inventory, *project.build_options({}).make_executor(), request);
+    Import import(project, request, dialect);
+    ImportPlan& plan = import.plan();
     for (const Diagnostic& warning : plan.warnings) invocation.console.report(warning);
 
     std::vector<std::string> skipped, written;
@@ -73,7 +76,7 @@ int run_import(Invocation& invocation) {
         const std::string& policy = arguments.on_clash.empty() ? project.config.importing.on_clash : arguments.on_clash;
         skipped = settle_clashes(plan, [&](const ImportPlan::File& file) { return may_overwrite(file, policy); });
         const auto lock = engine::Workspace::for_writing({});
-        const edit::Transaction changes = changes_for(plan);
+        const edit::Transaction changes = import.changes();
         changes.commit(project.config.importing.checkout);
         for (const auto& write : changes.writes) written.push_back(write.first);
     }

@@ -6,6 +6,7 @@
 #include "os/desktop.hpp"
 #include "os/environment.hpp"
 #include "os/interrupt.hpp"
+#include "os/wakeup.hpp"
 
 #include <fmt/core.h>
 
@@ -76,7 +77,10 @@ int run_watch(Invocation& invocation) {
     } catch (const Error& error) {
         view.log().diagnostic({Severity::Warning, {}, error.what()});
     }
-    agent.run();
+    agent.run([] {
+        const os::Wakeup nobody;
+        while (os::interrupt_signal() == 0) nobody.wait(os::interrupt_descriptor());
+    });
     return exit_success;
 }
 

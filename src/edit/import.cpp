@@ -175,13 +175,6 @@ private:
     ImportPlan plan_;
 };
 
-/// A random UUID.
-std::string new_id() {
-    std::random_device random;
-    return fmt::format("{:08x}-{:04x}-4{:03x}-{:04x}-{:04x}{:08x}", random(), random() & 0xffff, random() & 0xfff,
-                       (random() & 0x3fff) | 0x8000, random() & 0xffff, random());
-}
-
 std::string spell_list(std::span<const std::string> texts) {
     std::vector<std::string> spelled(texts.size());
     std::ranges::transform(texts, spelled.begin(), toml_string);
@@ -203,6 +196,12 @@ void widen_parts(std::string& text, const TomlNode& document, std::vector<std::s
 ImportPlan plan_import(const project::Config& config, const project::Inventory& inventory, engine::Executor& executor,
                        const ImportRequest& request) {
     return Planner(config, inventory, request).plan(executor);
+}
+
+std::string new_id() {
+    std::random_device random;
+    return fmt::format("{:08x}-{:04x}-4{:03x}-{:04x}-{:04x}{:08x}", random(), random() & 0xffff, random() & 0xfff,
+                       (random() & 0x3fff) | 0x8000, random() & 0xffff, random());
 }
 
 std::vector<std::string> read_kinds(std::span<const std::string> given) {

@@ -53,6 +53,9 @@ struct ImportRequest {
 ImportPlan plan_import(const project::Config& config, const project::Inventory& inventory, engine::Executor& executor,
                        const ImportRequest& request);
 
+/// A random UUID.
+std::string new_id();
+
 /// Reads lists such as "mesh,skeleton". Throws Error for an unknown kind.
 std::vector<std::string> read_kinds(std::span<const std::string> given);
 

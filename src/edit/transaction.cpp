@@ -112,6 +112,8 @@ void Transaction::commit(std::span<const std::string> checkout) const {
     }
     // Ctrl-C waits until the project is whole again, and a full disk shows before anything is touched.
     const os::InterruptTrap trap;
+    if (moves.empty() && writes.size() == 1 && files.size() == 1)
+        return os::replace_contents(files.front(), writes.begin()->second);
     std::vector<os::StagedFile> staged;
     staged.reserve(writes.size());
     for (const auto& [path, bytes] : writes) staged.emplace_back(existing_folder(path), bytes);

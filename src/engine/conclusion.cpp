@@ -85,7 +85,8 @@ Embedded Conclusions::conclude(Job& job) {
 /// Spares the next build a look in the cache. A record that owns products stays as it is.
 void Conclusions::remember_embedding(Job& job, Record attempt) {
     const bool is_new = job.record.source.name.empty();
-    if (!job.asset.on_demand || !(is_new || job.record.embedded_only)) return;
+    const bool only_fills_cache = !options_.publishes && options_.selection.is_everything();
+    if (!(job.asset.on_demand || only_fills_cache) || !(is_new || job.record.embedded_only)) return;
     attempt.embedded_only = true;
     attempt.unpublished = std::move(attempt.products);
     attempt.products.clear();

@@ -11,7 +11,7 @@ namespace smelt::engine {
 Supplier lone_supplier(const Oracle& oracle, const Asset& asset, std::size_t platform, std::string confined_to) {
     return
         [&oracle, &asset, platform, folder = std::move(confined_to)](const Request& request) -> std::optional<Bytes> {
-            if (request.kind == Request::Kind::OwnName) return to_bytes(asset.name);
+            if (request.kind == Request::Kind::OwnName) return to_bytes(asset.base_name());
             if (request.kind == Request::Kind::Question) return oracle.answer(asset, platform, request.name);
             if (request.kind != Request::Kind::File)
                 throw Error(fmt::format("using '{}' needs a project", request.name));

@@ -9,6 +9,8 @@
 #include "compilers/shader.hpp"
 #include "compilers/sound.hpp"
 #include "compilers/texture_dump.hpp"
+#include "dialects/cryengine/models/dump.hpp"
+#include "dialects/cryengine/textures/dump.hpp"
 #include "os/files.hpp"
 #include "pack/reader.hpp"
 #include "project/toml.hpp"
@@ -55,6 +57,8 @@ Json describe(const std::string& path, ByteView bytes, bool with_frames) {
     if (extension == ".toml" || extension == ".asset") {
         return {{"kind", "settings"}, {"keys", to_json(project::read_toml("", path))}};
     }
+    if (auto chunks = cryengine::describe_chunk_file(bytes)) return std::move(*chunks);
+    if (auto extended = cryengine::describe_extended_dds(bytes)) return std::move(*extended);
     if (auto material = compilers::describe_material(bytes, extension == ".material")) return std::move(*material);
     if (auto mesh = compilers::describe_mesh(bytes)) return std::move(*mesh);
     if (auto shader = compilers::describe_shader(bytes)) return std::move(*shader);

@@ -15,6 +15,7 @@ std::string describe_origin(const std::string& origin, const Place& place) {
 
 std::string describe_maker(const Project& project, const engine::Asset& asset, const project::Choice& choice) {
     if (type_of(asset) == "script") return "rule at " + to_string(project.script->rule_for(asset.name));
+    if (project.cryengine) return asset.requested ? "a request" : "its .cryasset";
     if (!choice.compiler()) return asset.problem ? "nothing" : "a material's slot";
     std::vector<std::string> parts;
     if (choice.rule) parts.push_back("rule at " + to_string(choice.rule->place));
@@ -86,8 +87,9 @@ Json explain_asset(const Project& project, engine::Target target, const engine::
             {"products", products},
             {"notes", last.notes},
             {"diagnostics", to_json(last.diagnostics)},
-            {"settings", choice.compiler() ? explain_settings(project, choice, platform)
-                                           : list_given_settings((*asset.recipes)[target.platform])}};
+            {"settings", project.cryengine   ? Json::object()
+                         : choice.compiler() ? explain_settings(project, choice, platform)
+                                             : list_given_settings((*asset.recipes)[target.platform])}};
 }
 
 } // namespace smelt::front

@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "dialects/cryengine/project/layout.hpp"
 #include "engine/worker_executor.hpp"
 #include "front/types.hpp"
 #include "os/folders.hpp"
@@ -50,14 +51,41 @@ std::string cache_folder(const std::string& started_in) {
     return moved ? join_path(started_in, *moved) : engine::Layout().cache;
 }
 
+const std::string& type_of(const engine::Asset& asset) {
+    static const std::map<std::string, std::string> likes{
+        {"cry_texture", "texture"},     {"cry_dds", "dds"},           {"cry_mesh", "mesh"},
+        {"cry_skin", "mesh"},           {"cry_skeleton", "skeleton"}, {"cry_mtl", "material"},
+        {"cry_animation", "animation"}, {"cry_caf", "animation"},     {"cry_data", "copy"}};
+    const engine::Compiler& compiler = *asset.recipes->front().compiler;
+    return compiler.internal && likes.contains(compiler.type) ? likes.at(compiler.type) : compiler.type;
+}
+
+engine::BuildOptions build_options(engine::Compilers compilers, const project::Limits& limits, int jobs) {
+    const std::uint64_t memory = os::physical_memory();
+    const engine::WorkerOptions worker{.command = {os::own_executable(), std::string(worker_word)},
+                                       .time_limit = std::chrono::duration<double>(limits.seconds),
+                                       .memory_limit = limits.worker_memory.value_or(memory)};
+    return {.compilers = compilers,
+            .make_executor = [worker] { return engine::make_worker_executor(worker); },
+            .jobs = jobs,
+            .memory_budget = limits.memory_budget.value_or(memory / 2)};
+}
+
 // The lock comes before the scan, so that a build that had to wait sees the sources as they are by then.
 Project::Project(const Opening& opening)
     : started_in(opening.started_in), extensions(built_in_types(), cache_folder(started_in), opening.read_only),
       scan_options(read_scan_options(opening, config)), workspace(open_workspace(opening, config)) {
     auto loading = std::async(std::launch::async, [&] { workspace.load(); });
     opening.on_stage(Opening::Stage::Scanning, config);
-    inventory = project::scan(config, scan_options);
-    project::serve_requests(inventory, config, scan_options, script);
+    if (config.dialect == cryengine::dialect_name) {
+        if (script) throw Error(Place{"smelt.lua"}, "a project of dialect cryengine can't have a script");
+        cryengine = std::make_shared<const cryengine::ProjectLayout>(config, scan_options);
+        inventory = cryengine->scan();
+        cryengine->serve(inventory.catalog);
+    } else {
+        inventory = project::scan(config, scan_options);
+        project::serve_requests(inventory, config, scan_options, script);
+    }
     project::choose_roots(inventory, config, script);
     opening.on_stage(Opening::Stage::Loading, config);
     loading.get();
@@ -136,17 +164,6 @@ bool Project::matches_anything(const engine::Selection& selection) const {
             return table.find(name, record) && selection.includes(name, record.source.name);
         });
     });
-}
-
-engine::BuildOptions Project::build_options(int jobs) const {
-    const std::uint64_t memory = os::physical_memory();
-    const engine::WorkerOptions worker{.command = {os::own_executable(), std::string(worker_word)},
-                                       .time_limit = std::chrono::duration<double>(config.limits.seconds),
-                                       .memory_limit = config.limits.worker_memory.value_or(memory)};
-    return {.compilers = config.compilers,
-            .make_executor = [worker] { return engine::make_worker_executor(worker); },
-            .jobs = jobs,
-            .memory_budget = config.limits.memory_budget.value_or(memory / 2)};
 }
 
 std::vector<Diagnostic> Project::remarks() const {

@@ -4,14 +4,20 @@
 #include "project/extensions.hpp"
 #include "project/scan.hpp"
 
+namespace smelt::cryengine {
+class ProjectLayout;
+}
+
 namespace smelt::front {
 
 /// From the root, or absolute.
 std::string cache_folder(const std::string& started_in);
 
-inline const std::string& type_of(const engine::Asset& asset) {
-    return asset.recipes->front().compiler->type;
-}
+/// As people see it. A dialect's own types go by the names of their like.
+const std::string& type_of(const engine::Asset& asset);
+
+/// With this executable's workers.
+engine::BuildOptions build_options(engine::Compilers compilers, const project::Limits& limits, int jobs);
 
 struct Opening {
     enum class Stage { Locking, Scanning, Loading };
@@ -47,7 +53,9 @@ public:
     /// for the source folder.
     std::string locate(const std::string& path, const std::string& seen_from) const;
 
-    engine::BuildOptions build_options(int jobs) const;
+    engine::BuildOptions build_options(int jobs) const {
+        return front::build_options(config.compilers, config.limits, jobs);
+    }
 
     /// What the scan and the script have to say that belongs to no asset.
     std::vector<Diagnostic> remarks() const;
@@ -66,6 +74,8 @@ public:
     script::Script* const script = extensions.script.get();
     const project::Config config = extensions.load_config();
     const project::ScanOptions scan_options;
+    /// Null unless that is its dialect.
+    std::shared_ptr<const cryengine::ProjectLayout> cryengine;
     mutable engine::Workspace workspace;
     mutable project::Inventory inventory;
 

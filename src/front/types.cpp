@@ -1,6 +1,7 @@
 #include "front/types.hpp"
 
 #include "compilers/built_in.hpp"
+#include "dialects/cryengine/project/types.hpp"
 #include "script/command.hpp"
 #include "script/plugins.hpp"
 #include "script/script.hpp"
@@ -11,6 +12,7 @@ engine::Compilers built_in_types() {
     static const std::vector<engine::Compiler> all = [] {
         std::vector<engine::Compiler> types(compilers::built_in().begin(), compilers::built_in().end());
         types.push_back(script::command_compiler());
+        std::ranges::move(cryengine::all_compilers(), std::back_inserter(types));
         return types;
     }();
     return all;

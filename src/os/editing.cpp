@@ -2,8 +2,10 @@
 
 #include "base/paths.hpp"
 #include "os/descriptor.hpp"
+#include "os/files.hpp"
 #include "os/folders.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +16,25 @@ namespace smelt::os {
 void move_file(const std::string& from, const std::string& to) {
     make_folders(std::string(folder_of(to)));
     if (std::rename(from.c_str(), to.c_str()) != 0) throw_system_error("move", from);
+}
+
+void replace_contents(const std::string& path, ByteView bytes) {
+    const std::string real = real_path(path),
+                      staged = join_path(folder_of(real), ".smelt-" + std::to_string(getpid()) + ".new");
+    write_file(staged, bytes);
+    const Descriptor file(open(staged.c_str(), O_RDONLY | O_CLOEXEC));
+    struct stat status;
+    // Some file systems have no permissions to keep.
+    if (file && stat(real.c_str(), &status) == 0) fchmod(file.number(), status.st_mode);
+    if (file && fsync(file.number()) == 0 && std::rename(staged.c_str(), real.c_str()) == 0) return;
+    const int failure = errno;
+    unlink(staged.c_str());
+    errno = failure;
+    throw_system_error("write", path);
+}
+
+bool can_write_in(const std::string& folder) {
+    return access(folder.c_str(), W_OK) == 0;
 }
 
 bool is_read_only(const std::string& path) {

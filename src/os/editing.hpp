@@ -2,6 +2,8 @@
 
 // What only the commands that change or follow sources need.
 
+#include "base/bytes.hpp"
+
 #include <optional>
 #include <string>
 
@@ -9,6 +11,12 @@ namespace smelt::os {
 
 /// Makes missing folders. Throws Error, with the system's reason.
 void move_file(const std::string& from, const std::string& to);
+
+/// Gives a file other bytes, through any link and with its permissions kept. Even after a power cut it is wholly the
+/// old file or the new.
+void replace_contents(const std::string& path, ByteView bytes);
+
+bool can_write_in(const std::string& folder);
 
 /// Whether nobody may write to it, as version control leaves a file that isn't checked out.
 bool is_read_only(const std::string& path);

@@ -186,11 +186,26 @@ Config built_in_config(engine::Compilers compilers, std::span<const PluginType> 
     return config;
 }
 
+std::string dialect_name(std::string_view name) {
+    const std::vector<std::string> known{"cryengine"};
+    if (std::ranges::count(known, fold_case(name)) == 0) throw unknown_name("dialect", name, known);
+    return fold_case(name);
+}
+
 void read_project_file(Config& config, const TomlNode& document) {
-    const std::vector<std::string> keys{"source", "output", "platforms", "roots",  "plugins",
-                                        "limits", "import", "platform",  "preset", "rule"};
+    const std::vector<std::string> keys{"dialect", "source", "output",   "platforms", "roots", "plugins",
+                                        "limits",  "import", "platform", "preset",    "rule"};
     for (const TomlNode& node : document.table()) {
         if (std::ranges::count(keys, node.key) == 0) refuse_key(node, keys);
+    }
+    if (const TomlNode* dialect = find_key(document, "dialect")) {
+        config.dialect = at_place_of(*dialect, [&] { return dialect_name(dialect->text()); });
+        for (const char* key : {"rule", "preset"}) {
+            if (const TomlNode* node = find_key(document, key)) {
+                throw Error(node->place, fmt::format("a project of dialect {} has no {}s here", config.dialect, key),
+                            "its own files say what to make");
+            }
+        }
     }
     read_folders(config, document);
     read_definitions(config, document, "rule", config.rules);

@@ -106,6 +106,8 @@ struct Config {
     engine::Compilers compilers;
     std::span<const PluginType> plugin_types;
     std::string root;
+    /// Empty, or the engine whose own files say what the assets are.
+    std::string dialect;
     /// Relative to the root, or absolute.
     std::string source = "content";
     std::string output = "game";
@@ -139,6 +141,9 @@ constexpr std::string_view project_file_name = "smelt.toml";
 
 /// The configuration of an empty project.
 Config built_in_config(engine::Compilers compilers, std::span<const PluginType> plugin_types = {});
+
+/// Takes any letter case. Throws Error if there is no such dialect.
+std::string dialect_name(std::string_view name);
 
 /// Adds what smelt.toml says. Throws Error with the file and line of the first mistake.
 void read_project_file(Config& config, const TomlNode& document);

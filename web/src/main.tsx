@@ -3,7 +3,7 @@ import { adoptToken } from "./api/client";
 import { App } from "./shell/App";
 import { followKeys } from "./shell/shortcuts";
 import { followAgent } from "./state/agent";
-import { followTheme } from "./state/preferences";
+import { followTheme, preferences } from "./state/preferences";
 import { followAddress } from "./state/view";
 import "./styles/theme.css";
 import "./styles/controls.css";
@@ -13,6 +13,7 @@ import "./styles/conversions.css";
 import "./styles/inspector.css";
 import "./styles/dialogs.css";
 
+if (new URLSearchParams(location.search).get("preview") === "0") preferences.set({ livePreview: false });
 adoptToken();
 followTheme();
 followAddress();

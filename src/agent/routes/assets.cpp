@@ -2,6 +2,7 @@
 
 #include "agent/follower.hpp"
 #include "agent/routes/common.hpp"
+#include "agent/routes/crytif.hpp"
 #include "agent/tally.hpp"
 #include "base/paths.hpp"
 #include "base/serial.hpp"
@@ -55,6 +56,7 @@ Json describe_project(const KeptProject& project, bool is_polling) {
     for (const engine::Compiler& compiler : project.config.compilers) {
         if (!compiler.internal) types.push_back(front::describe_type(compiler, project.config));
     }
+    if (project.cryengine) types = Json::array({describe_crytif_type(project)});
     return {{"name", file_name_of(project.root)},       {"root", project.root},  {"source", project.config.source},
             {"platforms", project.catalog().platforms}, {"polling", is_polling}, {"types", std::move(types)}};
 }
@@ -131,6 +133,7 @@ Json describe_asset(const KeptProject& project, engine::Target target) {
     json.update({{"seconds", record.seconds},
                  {"asset_file", file ? Json(*file) : Json()},
                  {"uses", list_of(front::uses_of(project, project.asset(target.asset)))}});
+    if (is_crytif(project.asset(target.asset))) json.update(describe_crytif(project, target, record));
     return json;
 }
 

@@ -1,6 +1,8 @@
 #include "agent/routes/draft.hpp"
 
+#include "agent/routes/crytif.hpp"
 #include "base/text.hpp"
+#include "dialects/cryengine/project/own_settings.hpp"
 #include "edit/toml_text.hpp"
 #include "project/instructions.hpp"
 
@@ -25,6 +27,10 @@ Draft::Draft(const KeptProject& project, std::size_t position, const Json& reque
     : path(asset_file_of(project, position)), choice(project.inventory.choice_for(position)) {
     const Json settings = request.value("settings", Json::object());
     if (!settings.is_object()) throw Error("'settings' must be an object");
+    if (is_crytif(project.asset(position))) {
+        edit_crytif(project, project.asset(position), request);
+        return;
+    }
     if (!path) {
         if (!settings.empty() || request.contains("preset"))
             throw Error("this asset takes its settings from what makes it, not from an asset file");
@@ -57,6 +63,17 @@ Draft::Draft(const KeptProject& project, std::size_t position, const Json& reque
         recipes.emplace_back(*choice.compiler(),
                              resolve(project.config, choice, platform, project.scan_options.overrides).settings);
     }
+}
+
+void Draft::edit_crytif(const KeptProject& project, const engine::Asset& asset, const Json& request) {
+    const cryengine::OwnSettings own(asset.source);
+    const cryengine::Properties before = own.read_for_editing(), after = apply_to_crytif(project, before, request);
+    path = own.file;
+    is_changed = after != before;
+    if (is_changed) text = as_text(own.with(after));
+    // None at all would mean those of the file.
+    arguments = cryengine::spell_file_settings(after) + ' ';
+    recipes = *asset.recipes;
 }
 
 } // namespace smelt::agent

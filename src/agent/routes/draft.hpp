@@ -14,12 +14,16 @@ public:
     /// Nothing for an asset that can't have an asset file; its draft is then the asset as it is.
     std::optional<std::string> path;
     std::string text;
+    /// For the compiler, where the settings are inside the source.
+    std::string arguments;
     bool is_changed = false;
     project::Choice choice;
     /// For each platform.
     std::vector<engine::Recipe> recipes;
 
 private:
+    void edit_crytif(const KeptProject& project, const engine::Asset& asset, const Json& request);
+
     project::AssetFile file_;
 };
 

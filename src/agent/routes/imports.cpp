@@ -3,8 +3,8 @@
 #include "agent/routes/common.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "edit/import.hpp"
 #include "edit/relative_path.hpp"
+#include "front/import.hpp"
 #include "os/folders.hpp"
 
 #include <fmt/core.h>
@@ -47,7 +47,7 @@ edit::ImportRequest read_request(const KeptProject& project, const Json& body) {
             edit::read_kinds(body.value("types", std::vector<std::string>())), batch};
 }
 
-Json import(Hub& hub, const Json& body) {
+Json run_import(Hub& hub, const Json& body) {
     const auto project = hub.project();
     const edit::ImportRequest request = read_request(*project, body);
     const auto as_uploaded = [&](Place place) {
@@ -55,12 +55,13 @@ Json import(Hub& hub, const Json& body) {
             place.file = edit::relative_path(request.confined_to, place.file);
         return place;
     };
-    edit::ImportPlan plan;
+    std::optional<front::Import> import;
     try {
-        plan = plan_import(project->config, project->inventory, *project->build_options(1).make_executor(), request);
+        import.emplace(*project, request, project->config.dialect);
     } catch (const Error& error) {
         throw Error(as_uploaded(error.diagnostic().place), error.what());
     }
+    edit::ImportPlan& plan = import->plan();
     for (Diagnostic& warning : plan.warnings) warning.place = as_uploaded(warning.place);
     Json json = front::to_json(plan);
     for (std::size_t i = 0; i < plan.files.size(); ++i)
@@ -69,10 +70,10 @@ Json import(Hub& hub, const Json& body) {
     if (!body.value("commit", false)) return json;
 
     json["skipped"] = settle_clashes(plan, [&](const auto&) { return body.value("overwrite", false); });
-    for (const edit::ImportPlan::File& file : plan.files) {
-        if (file.state == edit::ImportPlan::File::State::New) hub.holds.hold_imported(file.to);
+    const edit::Transaction changes = import->changes();
+    for (const auto& write : changes.writes) {
+        if (!os::stamp_of(write.first)) hub.holds.hold_imported(write.first);
     }
-    const edit::Transaction changes = changes_for(plan);
     changes.commit(project->config.importing.checkout);
     json["written"] = Json::array();
     os::Changes written;
@@ -87,8 +88,9 @@ Json import(Hub& hub, const Json& body) {
 } // namespace
 
 http::Routes import_routes(Hub& hub) {
-    return {{"POST /api/upload", {upload, largest_upload}},
-            {"POST /api/import", {[&](const http::Request& request) { return reply(import(hub, body_of(request))); }}}};
+    return {{"POST /api/upload", {upload, largest_upload}}, {"POST /api/import", {[&](const http::Request& request) {
+                                                                 return reply(run_import(hub, body_of(request)));
+                                                             }}}};
 }
 
 } // namespace smelt::agent

@@ -1,5 +1,6 @@
 // Saving an asset's settings, and previewing a texture with them.
 
+#include "agent/routes/crytif.hpp"
 #include "agent/routes/draft.hpp"
 #include "base/paths.hpp"
 #include "compilers/texture_compare.hpp"
@@ -42,10 +43,17 @@ public:
 
     Json run(const Draft& draft) {
         const engine::Recipe& recipe = draft.recipes[target_.platform];
-        const auto [result, told] = product_of(recipe);
-        const Json texture = compilers::describe_texture(result).value();
-        const Bytes reference = compile(*recipe.compiler, front::without_compression(recipe.settings, result)).first;
-        const Bytes original = compile(*recipe.compiler, front::as_it_is(recipe.compiler->options, result)).first;
+        arguments_ = draft.arguments;
+        const bool is_foreign = is_crytif(asset_);
+        const auto view = [](const char* name) { return Settings{{{"view", name}}}; };
+        const auto [result, told] = is_foreign ? compile(*recipe.compiler, view("result")) : product_of(recipe);
+        const Bytes reference =
+            compile(*recipe.compiler,
+                    is_foreign ? view("reference") : front::without_compression(recipe.settings, result))
+                .first;
+        const Bytes original =
+            compile(*recipe.compiler, is_foreign ? view("source") : front::as_it_is(recipe.compiler->options, result))
+                .first;
 
         Json psnr = Json::array();
         for (const auto& channel :
@@ -57,19 +65,22 @@ public:
         os::write_file(fmt::format("{}/{}/reference", previews_folder, id), reference);
         os::write_file(fmt::format("{}/{}/source", previews_folder, id), original);
         keep_newest(previews_folder, kept_previews);
-        return {{"id", id},
-                {"size", result.size()},
-                {"texture", texture},
-                {"source", describe_source(original)},
-                {"psnr", psnr},
-                {"settings", explain(draft)},
-                {"notes", told.notes},
-                {"diagnostics", front::to_json(told.warnings)}};
+        Json json{{"id", id},
+                  {"size", result.size()},
+                  {"texture", compilers::describe_texture(result).value()},
+                  {"source", describe_source(original)},
+                  {"psnr", psnr},
+                  {"settings", explain(draft)},
+                  {"notes", told.notes},
+                  {"diagnostics", front::to_json(told.warnings)}};
+        if (is_foreign)
+            json.merge_patch(describe_crytif_preview(project_, target_.platform, draft.arguments, told.notes));
+        return json;
     }
 
 private:
     std::pair<Bytes, engine::Result> compile(const engine::Compiler& compiler, Settings settings) try {
-        const engine::Action action{compiler.type, std::move(settings), {digest_of(source_)}};
+        const engine::Action action{compiler.type, std::move(settings), {digest_of(source_)}, arguments_};
         engine::Outcome outcome =
             executor_->run(compiler, action, {source_}, lone_supplier(oracle_, asset_, target_.platform, confined_to_));
         return {std::move(outcome.blobs.at(outcome.result.products.at(0).digest)), std::move(outcome.result)};
@@ -112,6 +123,7 @@ private:
     Bytes source_;
     engine::Oracle oracle_;
     std::unique_ptr<engine::Executor> executor_;
+    std::string arguments_;
     std::string confined_to_;
 };
 
@@ -120,7 +132,8 @@ Json preview(const Hub& hub, const Json& request) {
     const engine::Target target{position_of(*project, request.at("name")),
                                 platform_of(*project, request.value("platform", ""))};
     const Draft draft(*project, target.asset, request);
-    if (draft.recipes.front().compiler->type != "texture") throw Error("only textures have previews");
+    if (draft.recipes.front().compiler->type != "texture" && !is_crytif(project->asset(target.asset)))
+        throw Error("only textures have previews");
     return Previewer(hub, *project, target).run(draft);
 }
 

@@ -40,7 +40,7 @@ Agent::Agent(const Project& project, Words words, Launch launch)
     token = contact.at("token");
 }
 
-Result Agent::call(const std::string& method, const std::string& path, std::string_view body, Headers headers) const {
+Result Client::call(const std::string& method, const std::string& path, std::string_view body, Headers headers) const {
     headers.emplace("Authorization", "Bearer " + token);
     std::erase_if(headers, [](const auto& header) { return header.second.empty(); });
     httplib::Request request;

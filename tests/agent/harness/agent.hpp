@@ -9,11 +9,11 @@ bool eventually(const std::function<bool()>& condition);
 
 using Headers = std::map<std::string, std::string>;
 
-/// A running `smelt watch`. In its answers, `status` is HTTP's and `out` the body.
-class Agent {
+/// Calls an agent's API. In its answers, `status` is HTTP's and `out` the body.
+class Client {
 public:
-    /// Returns once it answers.
-    explicit Agent(const Project& project, Words words = {}, Launch launch = {});
+    Client() = default;
+    Client(int at, std::string secret) : port(at), token(std::move(secret)) {}
 
     /// With the token, unless the headers give another. An empty header isn't sent.
     Result get(const std::string& path, Headers headers = {}) const {
@@ -22,6 +22,19 @@ public:
     Result post(const std::string& path, std::string_view body, Headers headers = {}) const {
         return call("POST", path, body, std::move(headers));
     }
+
+    int port = 0;
+    std::string token;
+
+private:
+    Result call(const std::string& method, const std::string& path, std::string_view body, Headers headers) const;
+};
+
+/// A running `smelt watch`.
+class Agent : public Client {
+public:
+    /// Returns once it answers.
+    explicit Agent(const Project& project, Words words = {}, Launch launch = {});
 
     /// Empty if it isn't listed.
     std::string state(const std::string& name) const;
@@ -33,11 +46,6 @@ public:
     Result stop();
 
     SmeltProcess process;
-    int port = 0;
-    std::string token;
-
-private:
-    Result call(const std::string& method, const std::string& path, std::string_view body, Headers headers) const;
 };
 
 /// Copies .txt files. Makes .out from .slow through a tool that logs each start, and ends only once there is a `gate`.

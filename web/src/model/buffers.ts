@@ -7,15 +7,9 @@ const [vertexCodec, triangleCodec, octahedral8] = [0, 1, 2];
 
 let zstd: Promise<ZSTDDecoder> | undefined;
 
-/** The decoder fetches its own code from a data URL, which the page's policy forbids, so it is handed the bytes. */
 async function startZstd() {
   const decoder = new ZSTDDecoder();
-  const realFetch = window.fetch;
-  window.fetch = async (url) =>
-    new Response(Uint8Array.from(atob(String(url).split(",")[1]), (byte) => byte.charCodeAt(0)));
-  const started = decoder.init();
-  window.fetch = realFetch;
-  await started;
+  await decoder.init();
   return decoder;
 }
 
