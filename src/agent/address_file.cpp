@@ -36,7 +36,8 @@ AddressFile::AddressFile() : lock_(lock_path, refuse_second_agent) {
 
 AddressFile::~AddressFile() {
     std::error_code ignored;
-    if (is_published_) std::filesystem::remove(address_path, ignored);
+    if (published_ && read_contact(address_path).value_or(Contact()).port == published_->port)
+        std::filesystem::remove(address_path, ignored);
 }
 
 Contact AddressFile::usual() {
@@ -52,7 +53,19 @@ void AddressFile::publish(const Contact& contact) {
     const std::string text = front::to_text({{"port", contact.port}, {"token", contact.token}}) + '\n';
     os::write_private_file(usual_path, as_bytes(text));
     os::write_private_file(address_path, as_bytes(text));
-    is_published_ = true;
+    const std::lock_guard lock(mutex_);
+    published_ = contact;
+}
+
+void AddressFile::restore() try {
+    std::unique_lock lock(mutex_);
+    if (!published_ || os::stamp_of(lock_path)) return;
+    lock_ = os::FileLock(lock_path, refuse_second_agent);
+    const Contact contact = *published_;
+    lock.unlock();
+    publish(contact);
+} catch (const Error&) {
+    return; // The whole project may be on its way out.
 }
 
 std::optional<Contact> find_agent(const std::string& root) {

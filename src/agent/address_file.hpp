@@ -2,6 +2,8 @@
 
 #include "os/files.hpp"
 
+#include <mutex>
+
 namespace smelt::agent {
 
 struct Contact {
@@ -22,9 +24,13 @@ public:
 
     void publish(const Contact& contact);
 
+    /// From any thread, after .smelt/ may have been deleted.
+    void restore();
+
 private:
     os::FileLock lock_;
-    bool is_published_ = false;
+    std::mutex mutex_;
+    std::optional<Contact> published_;
 };
 
 /// Nothing unless one is running.

@@ -10,13 +10,17 @@
 namespace smelt::agent {
 namespace {
 
-Follower::Listener listener_for(Hub& hub) {
+Follower::Listener listener_for(Hub& hub, AddressFile& address_file) {
     const auto tell = [&hub](std::string message) {
         const Diagnostic notice{Severity::Warning, {}, std::move(message)};
         hub.board.add_notice(notice);
         hub.options.log.diagnostic(notice);
     };
-    return {std::bind_front(&Hub::notice, &hub), tell};
+    const auto notice = [&, own_folder = os::working_folder() + "/.smelt"](os::Changes changes) {
+        if (changes.paths.contains(own_folder)) address_file.restore();
+        hub.notice(std::move(changes));
+    };
+    return {notice, tell};
 }
 
 http::Routes all_routes(Hub& hub, Follower& follower) {
@@ -34,7 +38,7 @@ struct Agent::Parts {
     Hub hub;
     AddressFile address_file;
     Contact contact = AddressFile::usual();
-    Follower follower{os::working_folder(), hub.options.poll, listener_for(hub)};
+    Follower follower{os::working_folder(), hub.options.poll, listener_for(hub, address_file)};
     Builder builder{hub, follower};
     http::Server server{all_routes(hub, follower), contact.token};
 };

@@ -99,7 +99,7 @@ void Board::queue(std::span<const std::string> names, bool forced) {
         if (!entry) continue;
         entry->queued = true;
         entry->forced |= forced;
-        entry->resting = State::NoChange;
+        if (entry->resting != State::NotConvertible) entry->resting = State::NoChange;
         show(*entry);
     }
 }
@@ -171,7 +171,9 @@ void Board::conclude(const engine::Catalog& catalog, const engine::Report& repor
     const std::lock_guard lock(mutex_);
     advance();
     for (const Running& one : std::exchange(running_, {})) {
-        if (Entry* entry = entry_of(one.name)) show(*entry);
+        Entry* entry = entry_of(one.name);
+        if (entry) entry->queued |= report.interrupted;
+        if (entry) show(*entry);
     }
     if (!is_whole) return;
 
@@ -182,6 +184,14 @@ void Board::conclude(const engine::Catalog& catalog, const engine::Report& repor
     std::erase_if(failed_, [&](const auto& one) { return !failing.contains(one.first); });
     std::map<std::string_view, std::size_t> unreached;
     for (const auto& one : report.unreached) ++unreached[one.first];
+    // What exists only on request has gone with the last one.
+    std::unordered_set<std::string_view> gone;
+    for (const engine::Asset& asset : catalog.assets) {
+        const bool is_gone =
+            asset.requested && unreached.contains(asset.name) && unreached[asset.name] == catalog.platforms.size();
+        if (is_gone && gone.insert(asset.name).second) removed_.emplace_back(revision_, asset.name);
+    }
+    if (!gone.empty()) std::erase_if(entries_, [&](const Entry& entry) { return gone.contains(entry.row.name); });
     for (Entry& entry : entries_) {
         const auto found = unreached.find(entry.row.name);
         if (entry.row.type == "file" || (found != unreached.end() && found->second == catalog.platforms.size())) {
@@ -218,6 +228,13 @@ void Board::add_notice(Diagnostic notice) {
     const std::lock_guard lock(mutex_);
     if (std::ranges::count(notices_, notice) == 0) notices_.push_back(std::move(notice));
     advance();
+}
+
+std::vector<std::string> Board::running() const {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::string> names(running_.size());
+    std::ranges::transform(running_, names.begin(), &Running::name);
+    return names;
 }
 
 std::optional<Board::Row> Board::find(std::string_view name) const {

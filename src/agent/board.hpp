@@ -83,6 +83,7 @@ public:
     void set_remarks(std::vector<Diagnostic> remarks);
     void add_notice(Diagnostic notice);
 
+    std::vector<std::string> running() const;
     std::optional<Row> find(std::string_view name) const;
 
     /// Returns the revision.

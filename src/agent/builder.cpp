@@ -56,7 +56,8 @@ void Builder::run() {
 
 void Builder::carry_out(Orders& orders) {
     Impact impact = judge(orders);
-    if (impact.reshapes && orders.errands.empty()) {
+    // Products that are put back at once would get in the way of whatever is deleting their folder.
+    if ((impact.reshapes || !impact.robbed.empty()) && orders.errands.empty()) {
         orders.merge(hub_.inbox.take_after_pause());
         impact = judge(orders);
     }
@@ -65,7 +66,8 @@ void Builder::carry_out(Orders& orders) {
     const bool has_work = is_just_opened_ || impact.reshapes || !impact.edited.empty() || !impact.robbed.empty() ||
                           !orders.forced.empty() || !orders.wanted.empty();
     // A status says what is stale, and waits for no compiler.
-    if (has_work || !impact.overwritten.empty() || !is_settled_ || !hub_.holds.empty() || !pinned_.empty()) {
+    if (has_work || !impact.overwritten.empty() || !is_settled_ || !hub_.holds.empty() || !pinned_.empty() ||
+        !project_->unwatched().empty()) {
         std::erase_if(orders.errands, asks_status);
     }
     if (!has_work && impact.overwritten.empty() && orders.errands.empty()) return;
@@ -211,7 +213,7 @@ std::optional<engine::Selection> Builder::selection_of(const Command& command) c
         parts.push_back(std::move(*part));
     }
     // Naming one that no root reaches has effects that outlast the command.
-    const engine::Selection selection = project_->unite(std::move(parts));
+    engine::Selection selection = project_->unite(std::move(parts));
     const auto is_on_demand = [&](const engine::Asset& asset) {
         return asset.on_demand && selection.includes(asset.name, asset.source);
     };

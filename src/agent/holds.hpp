@@ -1,6 +1,9 @@
 #pragma once
 
+#include "base/paths.hpp"
 #include "engine/catalog.hpp"
+#include "os/folders.hpp"
+#include "os/stamp.hpp"
 
 #include <set>
 
@@ -27,6 +30,16 @@ public:
         with_lock([&] {
             imported_.erase(asset.source);
             cancelled_.erase(asset.name);
+        });
+    }
+
+    /// For an absolute path that may have gone. Another file of that name is not the one that was imported.
+    void forget_if_gone(const std::string& root, const std::string& path) {
+        with_lock([&] {
+            std::erase_if(imported_, [&](const std::string& source) {
+                return is_within(normal_path(join_path(root, source)), path) && !os::stamp_of(source) &&
+                       !os::is_folder(path);
+            });
         });
     }
 

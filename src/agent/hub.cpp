@@ -44,7 +44,9 @@ void Hub::notice(os::Changes changes) {
         });
         Impact impact{.reshapes = changes.overflowed};
         for (const auto& [path, change] : changes.paths) {
-            if (!change.unfinished && !kept->is_output(path)) kept->judge_source(path, change, impact);
+            if (change.unfinished || kept->is_output(path)) continue;
+            kept->judge_source(path, change, impact);
+            if (change.structural) holds.forget_if_gone(kept->root, path);
         }
         for (const std::size_t position : impact.edited) holds.note_change(kept->asset(position));
         std::erase_if(impact.edited, [&](std::size_t position) { return holds.contains(kept->asset(position)); });
@@ -52,10 +54,40 @@ void Hub::notice(os::Changes changes) {
         kept->add_embedders(impact.edited);
         redo(*kept, impact.edited, false);
 
-        const std::lock_guard lock(helm_mutex_);
-        if (impact.reshapes && helm_.may_stop) helm_.steering->stop();
+        inbox.post({.changes = changes.paths, .rescan = changes.overflowed});
+        if (impact.reshapes) make_way(*kept, changes);
+    } else {
+        inbox.post({.changes = std::move(changes.paths), .rescan = changes.overflowed});
     }
-    inbox.post({.changes = std::move(changes.paths), .rescan = changes.overflowed});
+}
+
+/// Ends the running build, which can't take in a new shape of the project.
+void Hub::make_way(const KeptProject& project, const os::Changes& changes) {
+    using namespace std::chrono_literals;
+    // Or else files that keep coming would keep a long job from ever ending.
+    constexpr int most_setbacks = 3;
+
+    std::unique_lock lock(helm_mutex_);
+    if (!helm_.may_stop) return;
+    // An editor's temporary file has gone by then.
+    lock.unlock();
+    std::this_thread::sleep_for(30ms);
+    Impact impact{.reshapes = changes.overflowed};
+    for (const auto& [path, change] : changes.paths) project.judge_source(path, change, impact);
+    lock.lock();
+    if (!impact.reshapes || !helm_.may_stop || helm_.project != &project) return;
+
+    helm_.steering->stop();
+
+    for (const std::size_t position : positions_of(project, board.running())) {
+        const int count = setbacks_[project.asset(position).name]++;
+        if (count < most_setbacks) helm_.steering->cancel(position);
+    }
+}
+
+void Hub::forget_setbacks() {
+    const std::lock_guard lock(helm_mutex_);
+    setbacks_.clear();
 }
 
 std::size_t Hub::convert(std::span<const std::string> names) {

@@ -38,6 +38,9 @@ public:
     /// Returns whether some asset may make it.
     bool request(const std::string& product, std::size_t platform);
 
+    /// Once a build has run to its end.
+    void forget_setbacks();
+
     const Options options;
     Board board;
     Announcer announcer;
@@ -48,10 +51,14 @@ public:
 private:
     bool redo(const KeptProject& project, const std::set<std::size_t>& assets, bool force);
 
+    void make_way(const KeptProject& project, const os::Changes& changes);
+
     mutable std::mutex project_mutex_;
     std::shared_ptr<KeptProject> project_;
     std::mutex helm_mutex_;
     Helm helm_;
+    /// How often each asset's work was thrown away for a new scan.
+    std::map<std::string, int> setbacks_;
 };
 
 std::vector<std::string> names_of(const KeptProject& project, const std::set<std::size_t>& assets);

@@ -22,7 +22,7 @@ public:
         options.on_start = [&](const engine::Progress&) { vouch(); };
         options.on_asset = std::bind_front(&Pass::on_asset, this);
         engine::Report report = engine::build(project_.workspace, project_.catalog(), options);
-        if (report.interrupted) order_unfinished(report);
+        report.interrupted ? order_unfinished(report) : hub_.forget_setbacks();
         return report;
     }
 

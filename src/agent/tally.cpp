@@ -64,7 +64,9 @@ Answer Tally::list_states(const KeptProject& project, const engine::Selection& s
                                    unused   ? "unused"
                                    : failed ? "failed"
                                             : "fresh",
-                                   failed ? "failed last time" : ""});
+                                   !failed         ? ""
+                                   : asset.problem ? "its rule can't make it"
+                                                   : "failed last time"});
         }
     }
     std::ranges::stable_sort(answer.rows, {}, &StatusRow::name);

@@ -71,6 +71,11 @@ int run_import(Invocation& invocation) {
     ImportPlan& plan = import.plan();
     for (const Diagnostic& warning : plan.warnings) invocation.console.report(warning);
 
+    if (dialect != project.config.dialect) {
+        invocation.console.say(fmt::format(
+            "For `smelt build` to take these files as they are meant, smelt.toml needs dialect = \"{}\".", dialect));
+    }
+
     std::vector<std::string> skipped, written;
     if (!arguments.dry_run) {
         const std::string& policy = arguments.on_clash.empty() ? project.config.importing.on_clash : arguments.on_clash;

@@ -126,7 +126,8 @@ bool insert(std::string& toml, std::span<const std::string> path, const std::str
             if (before.ends_with('{') && at < toml.size()) {
                 text += trim(std::string_view(toml).substr(at)).starts_with('}') ? "" : ", ";
             } else {
-                text = (before.empty() || before.ends_with('\n') ? "" : line_ending(toml)) + text + line_ending(toml);
+                if (!before.empty() && !before.ends_with('\n')) text.insert(0, line_ending(toml));
+                text += line_ending(toml);
             }
             text = std::string(toml).insert(at, text);
             if (!value_at(text, path)) continue;

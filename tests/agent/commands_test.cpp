@@ -122,6 +122,13 @@ TEST_F(Commands, ThereIsOneAgentWhoseAddressOutlivesIt) {
     EXPECT_EQ(Agent(*this).token, first.token);
 }
 
+TEST_F(Commands, TheAgentIsFoundAgainAfterItsFolderIsDeleted) {
+    const Agent agent(*this);
+    build();
+    rename(".smelt", ".gone");
+    EXPECT_TRUE(eventually([&] { return has(".smelt/agent.json") && was_asked(build({"-v"})); }));
+}
+
 TEST_F(Commands, AMistakeInTheProjectStopsTheStart) {
     configure("[[rule");
     EXPECT_EQ(smelt({"watch"}).status, 2);

@@ -86,6 +86,16 @@ TEST_F(Queue, WhatIsSavedOrAskedForGoesFirstAndRepeatsCoalesce) {
     EXPECT_EQ(read("starts").size(), 6U);
 }
 
+TEST_F(Queue, ANewFileDoesNotWaitForALongJob) {
+    write("content/b.slow", "1");
+    const Agent agent(*this, {"-j2"});
+    ASSERT_TRUE(started("1"));
+    write("content/new.txt", "new");
+    EXPECT_TRUE(becomes("new.txt", "new"));
+    write("gate", "");
+    EXPECT_TRUE(becomes("b.out", "1"));
+}
+
 TEST_F(Queue, ACancelledAssetIsLeftAloneUntilItChanges) {
     write("content/b.slow", "1");
     const Agent agent(*this);

@@ -75,7 +75,7 @@ TEST_F(Line, SplitMipsGoWhenTheyAreNoLongerMade) {
     write("big.tif", tif("", {1, 2, 3, 255}, 128, 128));
     rc("big.tif /streaming");
     EXPECT_TRUE(has("big.dds.1"));
-    rc("big.tif");
+    rc("'big.*'");
     EXPECT_FALSE(has("big.dds.1"));
 }
 
@@ -176,6 +176,19 @@ TEST_F(Line, JobFiles) {
     EXPECT_THAT(rc("/job=jobs/main.xml /jobtarget=Console").out, HasSubstr("can't change the platform"));
 }
 
+TEST_F(Line, EachJobHasItsOwnOptionsAndItsOwnFailure) {
+    write("j.xml", R"(<RCJobs><Job input="*.tif" sourceroot="Nowhere"/><Job input="*.tif" zip="a.pak"/>
+<Job input="a_diff.tif" statistics="1"/><Job input="*.tif" refesh="1" WX="1"/><Job input="*.tif"/></RCJobs>)");
+    EXPECT_THAT(rc("/job=j.xml").out, testing::EndsWith("2 errors, 1 warnings.\n"));
+    EXPECT_THAT(created(), ElementsAre("Art/a_diff.dds"));
+    EXPECT_TRUE(has("rc/rc_stats_presetusage.log"));
+}
+
+TEST_F(Line, TwoSourcesCannotHaveOneProduct) {
+    write("Other/a_diff.tif", tif());
+    EXPECT_THAT(rc("'Art/a_diff.tif;Other/a_diff.tif' /targetroot=Out").out, HasSubstr("a_diff.dds' too"));
+}
+
 TEST_F(Line, ListFiles) {
     write("list.txt", "\xef\xbb\xbf"
                       "A_DIFF.dds\r\nother.cgf\r\n\"Art\" \"sub\\b é.dds\"\r\n");
@@ -234,6 +247,34 @@ TEST_F(Clips, AMissingAliasFailsOnlyItsClip) {
     EXPECT_EQ(rc("'Src/Animations/hero/*.i_caf' /SkipDBA").status, 1);
     EXPECT_THAT(read("rc/rc_log_errors.log"), testing::AllOf(HasSubstr("run.i_caf"), HasSubstr("villain")));
     EXPECT_THAT(created(), ElementsAre("Src/Animations/hero/walk.caf"));
+}
+
+TEST_F(Clips, ADatabaseIsNotReplacedByOneThatLacksAClip) {
+    const std::string line = "walk.i_caf /sourceroot=Src /targetroot=Build";
+    rc(line + " /SkipDBA");
+    rc("'*.i_caf' /sourceroot=Src /targetroot=Build");
+    EXPECT_FALSE(has("Build/Animations/hero/walk.caf"));
+    const auto whole = snapshot("Build");
+    write("Src/Animations/hero/run.animsettings", "{");
+    EXPECT_EQ(rc(line).status, 1);
+    EXPECT_EQ(snapshot("Build"), whole);
+}
+
+TEST_F(Clips, SeveralSourceRootsShareTheirDatabases) {
+    for (const std::string extension : {".i_caf", ".animsettings"})
+        write("Mod/Animations/hero/jump" + extension, read("Src/Animations/hero/run" + extension));
+    EXPECT_EQ(rc("'*.i_caf' '/sourceroot=Src;Mod' /targetroot=Build").status, 0);
+    EXPECT_THAT(dumped("Build/Animations/hero.dba", "/clips"),
+                testing::AllOf(HasSubstr("hero/jump.caf"), HasSubstr("hero/walk.caf")));
+}
+
+TEST_F(Clips, OneRunTakesAModelAllTheWayToItsClip) {
+    remove("Src/Animations/hero/walk.i_caf");
+    EXPECT_EQ(rc("'*.*' /sourceroot=Src /SkipDBA").status, 0);
+    const std::string first = read("Src/Animations/hero/walk.caf");
+    write("Src/Animations/hero/walk.dae", walking_collada(5));
+    rc("'*.*' /sourceroot=Src /SkipDBA");
+    EXPECT_NE(read("Src/Animations/hero/walk.caf"), first);
 }
 
 TEST_F(Clips, DebugDumpAndEditedMaterials) {

@@ -52,7 +52,7 @@ std::optional<std::string> asset_file_of(const KeptProject& project, std::size_t
     if (choice.asset_file && !choice.asset_file->place.file.empty()) return choice.asset_file->place.file;
     const engine::Asset& asset = project.asset(position);
     if (!choice.compiler() || asset.source != join_path(project.config.source, asset.name)) return std::nullopt;
-    const std::string path = asset.source + ".asset";
+    std::string path = asset.source + ".asset";
     return os::find_file("", path).value_or(path);
 }
 

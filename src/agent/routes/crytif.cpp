@@ -80,7 +80,7 @@ Properties apply_to_crytif(const KeptProject& project, Properties settings, cons
     if (!changes.empty() && !request.value("only_for", Json()).is_null())
         throw Error("an image's settings go for every platform", "`reduce` takes a list, such as pc:0,es3:1");
     if (request.contains("preset")) settings.erase("preset");
-    if (!preset.is_null() && preset != "") {
+    if (!preset.is_null() && !spell(preset).empty()) {
         const auto known = project.cryengine->ini.find_preset(spell(preset));
         if (!known) throw unknown_name("preset", spell(preset), project.cryengine->ini.preset_names());
         settings["preset"] = *known;

@@ -45,7 +45,7 @@ Draft::Draft(const KeptProject& project, std::size_t position, const Json& reque
         throw Error(Place{*path}, fmt::format("can't set '{}' here", keys.back()), "edit the file by hand");
     };
 
-    if (request.contains("preset")) set({"preset"}, request["preset"] == "" ? Json() : request["preset"]);
+    if (request.contains("preset")) set({"preset"}, request["preset"] == Json("") ? Json() : request["preset"]);
     const Json only_for = request.value("only_for", Json());
     for (const auto& item : settings.items()) {
         // Above all not `source`, which could name any file on the machine.

@@ -43,6 +43,7 @@ edit::ImportRequest read_request(const KeptProject& project, const Json& body) {
     const std::string file = below(batch, body.at("path")), folder = normal_path(body.value("folder", ""));
     if (!os::stamp_of(file)) throw http::NotFound("that file hasn't been uploaded");
     if (!folder.empty()) below(project.config.source, folder);
+    if (('/' + folder).find("/.") != folder.npos) throw Error("a folder whose name starts with a dot is never scanned");
     return {file, os::find_folder(project.config.source, folder).value_or(folder),
             edit::read_kinds(body.value("types", std::vector<std::string>())), batch};
 }

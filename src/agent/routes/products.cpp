@@ -23,7 +23,7 @@ std::string path_of_product(const KeptProject& project, const http::Request& req
     const std::string folder = os::real_path(project.path_of("", platform));
     const auto find_in = [&](const engine::Record& record) -> std::optional<std::string> {
         for (const engine::Product& product : record.products) {
-            const std::string path = project.path_of(product.name, platform);
+            std::string path = project.path_of(product.name, platform);
             if ((by_asset || product.name == name) && os::stamp_of(path) && is_within(os::real_path(path), folder))
                 return path;
         }

@@ -97,7 +97,7 @@ private:
                               ? os::InputFile::if_present(project_.path_of(record.products[0].name, target_.platform))
                               : std::nullopt;
         if (Bytes bytes = file ? file->read_all() : Bytes(); file && digest_of(bytes) == record.products[0].digest) {
-            return {std::move(bytes), {.warnings = record.diagnostics, .notes = record.notes}};
+            return {std::move(bytes), engine::Result{.warnings = record.diagnostics, .notes = record.notes}};
         }
         // Files that the saved settings name were the project's own choice; a request's may lead nowhere outside it.
         if (recipe.digest != (*asset_.recipes)[target_.platform].digest) confined_to_ = project_.config.source;

@@ -117,10 +117,12 @@ private:
         }
         if (descriptor.type.empty()) return;
         const std::string data = as_on_disk(path), file = as_on_disk(data + std::string(descriptor_extension));
+        const bool is_described = os::stamp_of(file) && os::stamp_of(data) && os::read_file(data) == bytes;
         if (os::stamp_of(file)) descriptor.guid = read_descriptor(os::read_file(file), file).guid;
         if (descriptor.guid.empty()) descriptor.guid = edit::new_id();
         descriptor.source = edit::relative_path(folder_of(path), source);
-        import_.contents[file] = write_descriptor(descriptor);
+        // People may have added to it.
+        import_.contents[file] = is_described ? os::read_file(file) : write_descriptor(descriptor);
         import_.plan.assets.push_back({kind_of(path), edit::relative_path(config_.source, data), file});
     }
 
@@ -131,7 +133,8 @@ private:
         if (!read_crytif_settings(tiff) && os::stamp_of(path))
             tiff = with_crytif_settings(tiff, read_crytif_settings(os::read_file(path)).value_or(""));
         Products products = compile("cry_texture", path, tiff);
-        if (!read_crytif_settings(tiff)) {
+        const bool is_in_place = os::real_path(path) == os::real_path(request_.file);
+        if (!read_crytif_settings(tiff) && !is_in_place) {
             tiff = with_crytif_settings(
                 tiff, spell_file_settings({{"autooptimizefile", "0"}, {"preset", facts_in(notes_).value().preset}}));
         }

@@ -20,26 +20,27 @@ namespace {
 struct LostFromCache {};
 
 /// Each kind of command line has a state of its own, so that an editor's many small runs never wait for a large one.
-std::string state_folder(const Job& job) {
+std::string state_folder(const Job& job, bool is_for_clips) {
     const Options& options = job.options;
-    const Bytes identity = serialize(os::working_folder(), job.filespec, job.session.platform.names.front(),
-                                     options.text("sourceroot"), options.text("targetroot"), options.text("listfile"));
+    const Bytes identity =
+        serialize(is_for_clips, os::working_folder(), job.filespec, job.session.platform.names.front(),
+                  options.text("sourceroot"), options.text("targetroot"), options.text("listfile"));
     return join_path(job.session.folder, ".smelt/runs/" + digest_of(identity).hex().substr(0, 16));
 }
 
 class Batch {
 public:
-    explicit Batch(const Job& job)
-        : job_(job), log_(job.session.log), state_(state_folder(job)),
+    Batch(const Job& job, bool is_for_clips)
+        : job_(job), log_(job.session.log), state_(state_folder(job, is_for_clips)),
           workspace_(engine::Workspace::for_writing({"", state_ + "/unused", state_, cache_folder(job.session)})),
-          delivery_(job, state_ + "/delivered") {}
+          delivery_(job) {}
 
     void run(std::vector<Task> tasks) {
         if (!job_.options.flag("skipdba")) plan_databases(tasks);
         build(tasks, job_.options.flag("refresh"));
         if (!lost_.empty()) build(std::exchange(lost_, {}), true);
         for (const Task& task : lost_) log_.report({.message = "the cache lost its product"}, task.source.path());
-        delivery_.save();
+
         if (os::interrupt_signal() != 0) throw os::Interrupted{};
         for (auto& entry : databases_) {
             if (!log_.must_stop()) entry.second.write();
@@ -50,7 +51,7 @@ private:
     void plan_databases(std::vector<Task>& tasks) {
         for (const Task& task : tasks) {
             if (task.type != "cry_animation") continue;
-            const std::string root = animation_root(job_, task.source);
+            const std::string root = database_root(job_, task.source);
             try {
                 if (!broken_tables_.contains(root))
                     databases_.try_emplace(root, job_, task.source).first->second.want(task.source);
@@ -120,7 +121,7 @@ private:
         };
         std::span<const engine::Product> products = record.offered();
         const auto databases =
-            task.type == "cry_animation" ? databases_.find(animation_root(job_, task.source)) : databases_.end();
+            task.type == "cry_animation" ? databases_.find(database_root(job_, task.source)) : databases_.end();
         if (databases != databases_.end() && databases->second.take(task.source, blob(products.front().digest)))
             products = {};
 
@@ -152,8 +153,8 @@ std::string cache_folder(const Session& session) {
 }
 
 void compile(const Job& job, std::vector<Task> tasks) {
-    if (tasks.empty()) return;
-    Batch batch(job);
+    if (tasks.empty() || job.session.log.must_stop()) return;
+    Batch batch(job, tasks.front().type == "cry_animation");
     const os::InterruptTrap trap;
     batch.run(std::move(tasks));
 }

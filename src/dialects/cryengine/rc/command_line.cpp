@@ -56,7 +56,8 @@ std::vector<std::string> split_list(std::string_view text) {
 std::vector<std::string_view> lines_of(std::string_view text) {
     if (text.find('\0') != text.npos) throw Error("this isn't UTF-8 text", "if it is UTF-16, save it as UTF-8");
     std::vector<std::string_view> lines;
-    for (const std::string_view line : split(without_byte_order_mark(text), '\n')) {
+    for (const std::string_view line :
+         split(without_byte_order_mark(text), text.find('\n') == text.npos ? '\r' : '\n')) {
         if (!trim(line, " \t\r").empty()) lines.push_back(trim(line, " \t\r"));
     }
     return lines;
@@ -109,8 +110,13 @@ std::string Options::translate(std::string_view path) const {
 }
 
 std::string Options::locate(std::string_view path) const {
-    const std::string whole = normal_path(join_path(os::working_folder(), translate(path)));
-    if (const auto file = os::find_file("", whole)) return *file;
+    if (auto file = os::find_file("", normal_path(join_path(os::working_folder(), translate(path)))))
+        return std::move(*file);
+    return locate_folder(path);
+}
+
+std::string Options::locate_folder(std::string_view path) const {
+    std::string whole = normal_path(join_path(os::working_folder(), translate(path)));
     for (std::string_view start = whole; start.size() > 1; start = folder_of(start)) {
         if (const auto folder = os::find_folder("", std::string(start))) return *folder + whole.substr(start.size());
     }
@@ -118,6 +124,7 @@ std::string Options::locate(std::string_view path) const {
 }
 
 void CommandLine::add(std::string_view word) {
+    if (word == "/?" || word == "-?" || word == "-h") word = "/help";
     if (!is_option(word)) {
         if (filespec) ignored.emplace_back(word);
         if (!filespec) filespec = word;

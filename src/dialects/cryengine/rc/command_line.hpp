@@ -29,6 +29,7 @@ struct Options {
     /// A path as Windows might spell it, made absolute, and in the disk's spelling as far as it exists.
     /// Throws Error for a drive that stands for nothing.
     std::string locate(std::string_view path) const;
+    std::string locate_folder(std::string_view path) const;
 
     /// Only with slashes for backslashes, and the drive replaced.
     std::string translate(std::string_view path) const;

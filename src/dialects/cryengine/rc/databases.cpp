@@ -10,6 +10,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace smelt::cryengine::rc {
 
 std::string animation_config_folder(const Job& job, const std::string& root) {
@@ -18,33 +20,52 @@ std::string animation_config_folder(const Job& job, const std::string& root) {
 }
 
 std::string animation_root(const Job& job, const Source& source) {
-    for (std::string folder = source.root; !job.options.has("sourceroot") && folder.size() > 1;
-         folder = std::string(folder_of(folder))) {
-        if (os::find_file(animation_config_folder(job, folder), "SkeletonList.xml")) return folder;
+    std::vector<std::string> candidates{source.root};
+    for (const std::string& root : job.options.list("sourceroot"))
+        candidates.push_back(job.options.locate_folder(root));
+    while (!job.options.has("sourceroot") && candidates.back().size() > 1)
+        candidates.emplace_back(std::string(folder_of(candidates.back())));
+    for (std::string& folder : candidates) {
+        if (os::find_file(animation_config_folder(job, folder), "SkeletonList.xml")) return std::move(folder);
     }
     return source.root;
 }
 
-Databases::Databases(const Job& job, const Source& any_clip) : job_(job), root_(animation_root(job, any_clip)) {
-    const auto file = os::find_file("", join_path(animation_config_folder(job, root_), "DBATable.json"));
+std::string database_root(const Job& job, const Source& clip) {
+    return job.target_root(job.options.has("sourceroot") ? clip : Source{animation_root(job, clip)});
+}
+
+Databases::Databases(const Job& job, const Source& any_clip) : job_(job), target_(database_root(job, any_clip)) {
+    const std::string main_root = animation_root(job, any_clip);
+    for (const std::string& given : job.options.list("sourceroot")) {
+        std::string root = job.options.locate_folder(given);
+        if (job.target_root({root}) == target_) roots_.push_back(std::move(root));
+    }
+    if (roots_.empty()) roots_.push_back(main_root);
+    const auto file = os::find_file("", join_path(animation_config_folder(job, main_root), "DBATable.json"));
     if (file) table_.emplace(os::read_file(*file), *file);
 }
 
-std::string Databases::name_of(const std::string& source_path) const {
-    return std::string(without_extension(edit::relative_path(root_, source_path))) + ".caf";
+std::string Databases::name_of(const Source& clip) const {
+    const std::string name =
+        job_.options.has("sourceroot") ? clip.name : edit::relative_path(roots_.front(), clip.path());
+    return std::string(without_extension(name)) + ".caf";
 }
 
-std::string Databases::database_for(const std::string& source_path) const try {
-    const auto settings = os::find_file("", std::string(without_extension(source_path)) + ".animsettings");
+std::string Databases::database_for(const Source& clip) const {
+    const auto settings = os::find_file("", std::string(without_extension(clip.path())) + ".animsettings");
     if (!table_ || !settings) return "";
-    return table_->database_for(name_of(source_path), read_animation_tags(os::read_file(*settings), *settings))
-        .value_or("");
-} catch (const Error&) {
-    return ""; // Its compiler will say what is wrong.
+    try {
+        return table_->database_for(name_of(clip), read_animation_tags(os::read_file(*settings), *settings))
+            .value_or("");
+    } catch (const Error&) {
+        // Its compiler will say what is wrong, if it belongs to a database of this run.
+        return table_->database_for(name_of(clip), {}).value_or("");
+    }
 }
 
 void Databases::want(const Source& clip) {
-    placed_[clip.path()] = database_for(clip.path());
+    placed_[name_of(clip)] = database_for(clip);
 }
 
 std::vector<Source> Databases::companions() {
@@ -52,38 +73,42 @@ std::vector<Source> Databases::companions() {
     for (const auto& entry : placed_) touched.insert(entry.second);
     touched.erase("");
     std::vector<Source> others;
-    for (const std::string& name : list_tree(job_, root_, root_)) {
-        const Source clip{root_, name};
-        if (fold_case(extension_of(name)) != ".i_caf" || placed_.contains(clip.path())) continue;
-        const std::string database = database_for(clip.path());
-        has_all_ &= touched.contains(database);
-        if (!touched.contains(database)) continue;
-        placed_[clip.path()] = database;
-        others.push_back(clip);
+    for (const std::string& root : roots_) {
+        for (const std::string& name : list_tree(job_, root, root)) {
+            const Source clip{root, name};
+            if (fold_case(extension_of(name)) != ".i_caf" || placed_.contains(name_of(clip))) continue;
+            const std::string database = database_for(clip);
+            has_all_ &= touched.contains(database);
+            if (!touched.contains(database)) continue;
+            placed_[name_of(clip)] = database;
+            others.push_back(clip);
+        }
     }
     return others;
 }
 
 bool Databases::take(const Source& clip, Bytes caf) {
-    std::string database = placed_.at(clip.path());
+    std::string database = std::exchange(placed_.at(name_of(clip)), "");
     if (!database.empty() && !fits_in_database(caf)) {
         job_.session.log.warn(fmt::format("it stays out of '{}', because a database can't hold scale", database),
                               clip.path());
         database.clear();
     }
-    clips_.push_back({name_of(clip.path()), std::move(caf), database});
+    clips_.push_back({name_of(clip), std::move(caf), database});
     return !database.empty();
 }
 
 void Databases::write() {
     const bool big_endian = job_.session.platform.big_endian;
-    const auto put = [&](const std::string& name, const std::function<Bytes()>& make) {
-        const std::string path = job_.options.locate(join_path(job_.target_root({root_}), name));
+    const auto put = [&](const std::string& name, bool is_whole, const std::function<Bytes()>& make) {
+        const std::string path = job_.options.locate(join_path(target_, name));
+        if (!is_whole && os::stamp_of(path))
+            return job_.session.log.say(fmt::format("Kept {}, because one of its clips failed", path));
         try {
             if (!stays_inside(normal_path(name)))
                 throw Error(fmt::format("the database '{}' would lie outside the target root", name));
             put_file(job_, path, make(), "");
-            job_.session.outcomes.push_back({join_path(root_, name), {path}});
+            job_.session.outcomes.push_back({join_path(roots_.front(), name), {path}});
         } catch (const Error& error) {
             job_.session.log.report(error.diagnostic(), path);
         }
@@ -92,10 +117,16 @@ void Databases::write() {
     for (const CompiledClip& clip : clips_) {
         if (!clip.database.empty()) by_database[fold_case(normal_path(clip.database))].push_back(clip);
     }
-    for (const auto& entry : by_database)
-        put(entry.second.front().database, [&] { return write_database(entry.second, big_endian); });
-    if (has_all_ && !clips_.empty())
-        put("Animations/Animations.img", [&] { return write_animation_index(clips_, big_endian); });
+    for (const auto& entry : by_database) {
+        const auto is_missing = [&](const auto& placed) {
+            return fold_case(normal_path(placed.second)) == entry.first;
+        };
+        put(entry.second.front().database, std::ranges::none_of(placed_, is_missing),
+            [&] { return write_database(entry.second, big_endian); });
+    }
+    if (!has_all_ || clips_.empty()) return;
+    put("Animations/Animations.img", clips_.size() == placed_.size(),
+        [&] { return write_animation_index(clips_, big_endian); });
 }
 
 } // namespace smelt::cryengine::rc

@@ -29,6 +29,12 @@ std::optional<Digest> digest_on_disk(const std::string& path, std::span<const en
     return engine::digest_of_file(path, unused);
 }
 
+std::vector<engine::Product> recall(const std::string& path) try {
+    return deserialize<std::vector<engine::Product>>(os::read_file(path));
+} catch (const Error&) {
+    return {};
+}
+
 void write(const Job& job, const std::string& path, ByteView bytes) {
     os::write_file(path, bytes);
     job.session.created.push_back(path);
@@ -42,14 +48,6 @@ bool put_file(const Job& job, const std::string& path, ByteView bytes, const std
     if (must_write) write(job, path, bytes);
     if (!source.empty()) date_as(path, source);
     return must_write;
-}
-
-Delivery::Delivery(const Job& job, std::string memory_path) : job_(job), memory_path_(std::move(memory_path)) {
-    try {
-        delivered_ = deserialize<decltype(delivered_)>(os::read_file(memory_path_));
-    } catch (const Error&) {
-        delivered_.clear(); // It only saves work.
-    }
 }
 
 std::vector<std::string> Delivery::deliver(const Source& source, std::span<const engine::Product> products,
@@ -66,7 +64,10 @@ std::vector<std::string> Delivery::deliver(const Source& source, std::span<const
             throw Error(fmt::format("'{}' makes '{}' too", maker, path), "rename one of them");
     }
 
-    std::vector<engine::Product>& before = delivered_[from];
+    const std::string key = digest_of(serialize(from, root)).hex();
+    const std::string memory =
+        fmt::format("{}/.smelt/delivered/{}/{}", job_.session.folder, key.substr(0, 2), key.substr(2, 30));
+    const std::vector<engine::Product> before = recall(memory);
     std::vector<engine::Product> now;
     const auto is_ours = [&](const std::string& path, const Digest& digest) {
         return std::ranges::any_of(before, [&](const auto& old) { return old.name == path && old.digest == digest; });
@@ -74,7 +75,11 @@ std::vector<std::string> Delivery::deliver(const Source& source, std::span<const
     for (std::size_t i = 0; i < paths.size(); ++i) {
         const auto found = digest_on_disk(paths[i], before);
         if (found && found != products[i].digest && paths[i].ends_with(".mtl") && !is_ours(paths[i], *found)) {
-            job_.session.log.detail(fmt::format("Kept {}, which may have been edited", paths[i]));
+            const std::string& maker = makers_.at(fold_case(paths[i]));
+            if (maker == from) job_.session.log.say(fmt::format("Kept {}, which may have been edited", paths[i]));
+            if (maker != from)
+                job_.session.log.warn(
+                    fmt::format("'{}' has the materials of '{}', and may lack its own", paths[i], maker), from);
             continue;
         }
         if (found != products[i].digest || job_.options.flag("refresh"))
@@ -86,12 +91,8 @@ std::vector<std::string> Delivery::deliver(const Source& source, std::span<const
         const bool is_wanted = makers_.contains(fold_case(old.name));
         if (!is_wanted && digest_on_disk(old.name, before) == old.digest) os::remove_file(old.name);
     }
-    before = std::move(now);
+    if (serialize(now) != serialize(before)) os::write_file(memory, serialize(now));
     return paths;
-}
-
-void Delivery::save() const {
-    os::write_file(memory_path_, serialize(delivered_));
 }
 
 } // namespace smelt::cryengine::rc

@@ -15,18 +15,13 @@ class Delivery {
 public:
     using Blob = std::function<Bytes(const Digest&)>;
 
-    Delivery(const Job& job, std::string memory_path);
+    explicit Delivery(const Job& job) : job_(job) {}
 
     /// Returns the products' paths.
     std::vector<std::string> deliver(const Source& source, std::span<const engine::Product> products, const Blob& blob);
 
-    void save() const;
-
 private:
     const Job& job_;
-    std::string memory_path_;
-    /// By their source; a product's name is its whole path here.
-    std::map<std::string, std::vector<engine::Product>, std::less<>> delivered_;
     /// The source of each product of this run, in folded case.
     std::map<std::string, std::string> makers_;
 };

@@ -78,7 +78,7 @@ void show_dialog(const Job& job, const Source& source) {
     const WorkingFolder folder(scratch.path());
     os::EnterKey enter;
 
-    std::atomic<bool> is_due = true;
+    std::atomic<bool> is_due = false;
     agent::Options options{.started_in = folder.before, .jobs = job.options.threads(), .port = 0};
     options.log = {[&](auto&&...) { is_due = true; }, [](auto&&...) {}, [](auto&&...) {}, [](auto&&...) {}};
     agent::Agent agent(std::move(options));
@@ -96,15 +96,12 @@ void show_dialog(const Job& job, const Source& source) {
 
     const os::InterruptTrap trap;
     const os::Descriptor nothing;
-    try {
-        agent.run([&] {
-            do {
-                if (is_due.exchange(false)) compile(lone, {{source, "cry_texture"}});
-            } while (!enter.wait(nothing, 100ms) && agent.unattended_for() < longest_silence);
-        });
-    } catch (const os::Interrupted&) {
-        return;
-    }
+    agent.run([&] {
+        do {
+            if (is_due.exchange(false)) compile(lone, {{source, "cry_texture"}});
+        } while (!enter.wait(nothing, 100ms) && agent.unattended_for() < longest_silence);
+    });
+
     // A save may have come just before the end.
     compile({job.session, lone.filespec, job.overrides, lone.options.with({{"refresh", "0"}})},
             {{source, "cry_texture"}});

@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "edit/relative_path.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 
@@ -75,7 +76,7 @@ class Finder {
 public:
     explicit Finder(const Job& job) : job_(job), options_(job.options) {
         for (const std::string& root : options_.list("sourceroot")) {
-            roots_.push_back(options_.locate(root));
+            roots_.push_back(options_.locate_folder(root));
             if (!os::is_folder(roots_.back()))
                 throw Error(fmt::format("the source root '{}' is no folder", roots_.back()));
         }
@@ -184,10 +185,13 @@ private:
     }
 
     void add(Source source) {
-        if (std::ranges::any_of(excluded_, [&](const Mask& mask) { return mask.match(source.name).has_value(); }))
+        if (std::ranges::any_of(excluded_, [&](const Mask& mask) {
+                return mask.match(source.name) || mask.match(edit::relative_path(here_, source.path()));
+            }))
             return;
         // With several source roots, the first to have a name provides it.
-        if (seen_.insert(join_path(job_.target_root(source), source.name)).second) found_.push_back(std::move(source));
+        if (seen_.insert(roots_.size() > 1 ? join_path(job_.target_root(source), source.name) : source.path()).second)
+            found_.push_back(std::move(source));
     }
 
     void report_missing(const std::string& name) const {
@@ -197,6 +201,7 @@ private:
 
     const Job& job_;
     const Options& options_;
+    const std::string here_ = os::working_folder();
     std::vector<std::string> roots_;
     std::vector<Mask> excluded_;
     std::set<std::string> seen_;

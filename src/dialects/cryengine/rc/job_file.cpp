@@ -87,10 +87,11 @@ private:
             if (std::ranges::any_of(attributes_of(node), holds) == is_named(node, "if"))
                 run_children(file, node, depth + 1);
         } else if (is_named(node, "Job")) {
-            Options options = properties_.with(attributes_of(node));
-            const auto input = options.values.extract("input");
+            Properties attributes = attributes_of(node);
+            const auto input = attributes.extract("input");
+            const Options options = properties_.with(attributes);
             if (!input && !options.has("listfile")) throw Error("this job has no `input`");
-            goes_on_ = run_(input ? input.mapped() : "", options);
+            goes_on_ = run_(input ? input.mapped() : "", options, attributes);
         } else if (is_named(node, "Run")) {
             run_group(expand(attribute_of(node, "Job")), depth + 1);
         } else if (is_named(node, "Include")) {

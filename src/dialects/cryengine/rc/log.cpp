@@ -10,12 +10,17 @@
 
 namespace smelt::cryengine::rc {
 
-void Log::open(const Options& options, const std::string& prefix) {
+void Log::follow(const Options& options) {
+
     is_quiet_ = options.flag("quiet");
     is_verbose_ = options.level("verbose") > 0;
     shows_time_ = options.flag("logtime", true);
     stops_at_once_ = options.flag("wx");
     fails_on_warnings_ = stops_at_once_ || options.flag("failonwarnings");
+}
+
+void Log::open(const Options& options, const std::string& prefix) {
+    follow(options);
     const auto start = [&](const char* name) {
         os::write_file(prefix + name, {});
         return prefix + name;
@@ -56,18 +61,11 @@ void Log::report(const Diagnostic& diagnostic, const std::string& source) {
 
     File& file = is_error ? errors_ : warnings_;
     ++file.count;
+    if (is_error || fails_on_warnings_) has_failed_ = true;
+    if (stops_at_once_) must_stop_ = true;
     if (std::exchange(file.last_source, source) != source && !source.empty())
         lines.insert(0, fmt::format("{:-<70}\n{}\n", "", source));
     if (!file.path.empty()) os::append_to_file(file.path, as_bytes(lines));
-}
-
-bool Log::must_stop() const {
-    return stops_at_once_ && has_failed();
-}
-
-bool Log::has_failed() const {
-    const std::lock_guard lock(mutex_);
-    return errors_.count > 0 || (fails_on_warnings_ && warnings_.count > 0);
 }
 
 void Log::sum_up() {

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "dialects/cryengine/rc/command_line.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <mutex>
 
@@ -13,6 +14,9 @@ class Log {
 public:
     /// Starts the logs anew. Until then there is only the console.
     void open(const Options& options, const std::string& prefix);
+
+    /// Takes those options that a job may change.
+    void follow(const Options& options);
     void set_quiet(bool quiet) { is_quiet_ = quiet; }
 
     void say(const std::string& text);
@@ -25,8 +29,8 @@ public:
     }
 
     /// Under /WX, after a warning or an error.
-    bool must_stop() const;
-    bool has_failed() const;
+    bool must_stop() const { return must_stop_; }
+    bool has_failed() const { return has_failed_; }
     void sum_up();
 
 private:
@@ -45,6 +49,8 @@ private:
     bool shows_time_ = true;
     bool stops_at_once_ = false;
     bool fails_on_warnings_ = false;
+    std::atomic<bool> has_failed_ = false;
+    std::atomic<bool> must_stop_ = false;
     std::string everything_;
     File warnings_;
     File errors_;

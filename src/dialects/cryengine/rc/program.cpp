@@ -57,6 +57,7 @@ public:
             }
         }
         options_ = line_.options;
+        if (options_.flag("help") || options_.flag("version")) return;
         try {
             read_ini();
         } catch (const Error&) {
@@ -122,25 +123,38 @@ private:
         return 0;
     }
 
-    void run_jobs() {
-        const auto run_one = [&](const std::string& filespec, const Options& given) {
+    /// Returns whether to go on.
+    bool run_one(const std::string& filespec, const Options& given, const Properties& own) {
+        try {
+            const Options all = options_.with(given.values);
+            log_.follow(all);
+            for (const auto& entry : own) {
+                if (entry.first.starts_with("zip")) throw Error("writing .pak files is not supported");
+                if (!is_known_key(entry.first)) log_.warn(fmt::format("unknown key '{}'", entry.first));
+            }
             if (given.has("p") && !session_.platform.is_called(given.text("p")))
                 throw Error("a job can't change the platform", "give /p on the command line");
-            run_job({session_, filespec, given.values, options_.with(given.values)});
-            return !log_.must_stop();
-        };
-        // For a job file, any key is a property.
+            for (const char* key : {"statistics", "dependencies"}) {
+                if (all.has(key)) options_.values[key] = all.text(key);
+            }
+            if (!log_.must_stop()) run_job({session_, filespec, given.values, all});
+        } catch (const Error& error) {
+            log_.report(error.diagnostic());
+        }
+        log_.follow(options_);
+        return !log_.must_stop();
+    }
+
+    void run_jobs() {
         if (options_.has("job")) {
+            // Any key is then a property, and none is unknown.
             Options properties = line_.options;
             properties.values.emplace("job", options_.text("job"));
             properties.values.emplace("p", session_.platform.names.front());
-            return run_job_file(properties, run_one);
-        }
-        for (const auto& entry : line_.options.values) {
-            if (!is_known_key(entry.first)) log_.warn(fmt::format("unknown key '{}'", entry.first));
+            return run_job_file(properties, std::bind_front(&Program::run_one, this));
         }
         if (!line_.filespec && !options_.has("listfile")) throw Error("no files are given", "/help lists the options");
-        if (!log_.must_stop()) run_one(line_.filespec.value_or(""), line_.options);
+        run_one(line_.filespec.value_or(""), line_.options, line_.options.values);
     }
 
     void write_lists() {

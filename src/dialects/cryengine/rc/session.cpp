@@ -9,8 +9,10 @@
 #include "dialects/cryengine/rc/batch.hpp"
 #include "dialects/cryengine/rc/dialog.hpp"
 #include "dialects/cryengine/rc/finder.hpp"
-#include "edit/transaction.hpp"
+
+#include "os/editing.hpp"
 #include "os/files.hpp"
+#include "os/folders.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -32,6 +34,10 @@ bool is_image(const Job& job, const Source& source) {
            (!source.is_incidental || sidecar_of(source.path()));
 }
 
+bool has_sibling(const Source& source, const char* extension) {
+    return os::find_file("", std::string(without_extension(source.path())) + extension).has_value();
+}
+
 void write_report(const Job& job, const Source& source) {
     const std::string path = source.path() + ".dump";
     os::write_file(path, as_bytes(debug_dump(os::read_file(source.path()))));
@@ -49,8 +55,11 @@ void show_or_save_settings(const Job& job, const Source& source) {
         if (!preset) throw unknown_name("preset", options.text("savepreset"), job.session.ini.preset_names());
         settings["preset"] = *preset;
     }
-    if (options.has("savesettings") || options.has("savepreset"))
-        edit::Transaction{.writes = {{own.file, own.with(settings)}}}.commit({});
+    if (options.has("savesettings") || options.has("savepreset")) {
+        if (settings.empty()) throw Error("/savesettings needs some settings");
+        if (os::is_read_only(own.file)) throw Error("it is read-only", "check it out");
+        os::replace_contents(own.file, own.with(settings));
+    }
     job.session.log.say(fmt::format("{}: {}", source.path(), spell_file_settings(settings)));
 }
 
@@ -78,9 +87,13 @@ std::optional<std::string> dispatch(const Job& job, const Source& source) {
     } else if (is_image(job, source)) {
         if (!options.flag("userdialog") || !is_one_of(extension, "tif tiff")) return "cry_texture";
         show_dialog(job, source);
-    } else if (is_one_of(extension, "dae fbx i_caf")) {
-        return extension == "i_caf" ? "cry_animation" : "cry_model";
+    } else if (is_one_of(extension, "dae fbx")) {
+        return "cry_model";
+    } else if (extension == "i_caf") {
+        if (!source.is_incidental || has_sibling(source, ".animsettings")) return "cry_animation";
+        job.session.log.say(source.path() + " is passed over until it has an .animsettings file");
     } else if (is_geometry) {
+        if (source.is_incidental && (has_sibling(source, ".fbx") || has_sibling(source, ".dae"))) return std::nullopt;
         if (!describe_chunk_file(os::read_file(source.path()))) throw Error("this is no chunk file");
         if (job.session.platform.big_endian)
             throw Error("swapping a compiled file's bytes is not supported", "compile its source");
@@ -91,6 +104,20 @@ std::optional<std::string> dispatch(const Job& job, const Source& source) {
         job.session.log.warn("files of type 'srf' are not supported", source.path());
     }
     return std::nullopt;
+}
+
+std::vector<Task> dispatch_all(const Job& job, std::span<const Source> sources,
+                               const std::function<bool(const Source&)>& is_wanted) {
+    std::vector<Task> tasks;
+    for (const Source& source : sources) {
+        if (job.session.log.must_stop() || !is_wanted(source)) continue;
+        try {
+            if (const auto type = dispatch(job, source)) tasks.push_back({source, *type});
+        } catch (const Error& error) {
+            job.session.log.report(error.diagnostic(), source.path());
+        }
+    }
+    return tasks;
 }
 
 } // namespace
@@ -104,21 +131,20 @@ std::string Job::extension_for(const Source& source) const {
 }
 
 std::string Job::target_root(const Source& source) const {
-    return options.text("targetroot").empty() ? source.root : options.locate(options.text("targetroot"));
+    return options.text("targetroot").empty() ? source.root : options.locate_folder(options.text("targetroot"));
 }
 
 void run_job(const Job& job) {
-    Log& log = job.session.log;
-    std::vector<Task> tasks;
-    for (const Source& source : find_sources(job)) {
-        if (log.must_stop()) return;
-        try {
-            if (const auto type = dispatch(job, source)) tasks.push_back({source, *type});
-        } catch (const Error& error) {
-            log.report(error.diagnostic(), source.path());
-        }
-    }
-    if (!log.must_stop()) compile(job, std::move(tasks));
+    const std::vector<Source> sources = find_sources(job);
+    if (sources.empty()) job.session.log.say(fmt::format("No files match '{}'", job.filespec));
+    const auto is_clip = [&](const Source& source) { return job.extension_for(source) == "i_caf"; };
+    const auto first = dispatch_all(job, sources, std::not_fn(is_clip));
+    compile(job, first);
+
+    // Models may just have made more clips.
+    const bool had_models = std::ranges::count(first, "cry_model", &Task::type) > 0 && !job.options.has("listfile");
+    const Job again{job.session, job.filespec, job.overrides, job.options.with({{"skipmissing", "1"}})};
+    compile(job, dispatch_all(job, had_models ? find_sources(again) : sources, is_clip));
 }
 
 } // namespace smelt::cryengine::rc

@@ -99,7 +99,7 @@ void note_references(const std::string& product, const std::string& source, User
     } else if (extension == ".cgf" || extension == ".cga" || extension == ".chr" || extension == ".skin") {
         const auto name =
             describe_chunk_file(os::read_file(product)).value().value("material_file", nlohmann::ordered_json());
-        if (name.is_string() && name != "")
+        if (name.is_string() && !name.get<std::string>().empty())
             materials[fmt::format("scriptmaterial='' materialname='{}'", name.get<std::string>())].insert(source);
     }
 } catch (const std::exception&) {

@@ -44,7 +44,8 @@ std::vector<Ini::Section> Ini::read_sections(std::string_view text, const std::s
         throw Error(Place{file}, "the file isn't plain text", "save it as UTF-8");
     std::vector<Section> sections(1);
     int number = 0;
-    for (const std::string_view whole : split(without_byte_order_mark(text), '\n')) {
+    for (const std::string_view whole :
+         split(without_byte_order_mark(text), text.find('\n') == text.npos ? '\r' : '\n')) {
         ++number;
         const std::string_view line = trim(whole, " \t\r");
         if (line.empty() || line.starts_with(';') || line.starts_with("//")) continue;

@@ -77,6 +77,12 @@ void compile(engine::Context& context) {
         if (!entry.is_part_of_name && std::ranges::none_of(skeleton, is_meant))
             context.warn(fmt::format("the skeleton has no joint '{}'", entry.name), {settings_file});
     }
+    const auto is_moved = [&](const model::Joint& joint) { return clip.joints.contains(name_hash(joint.name)); };
+    const std::size_t shared = std::ranges::count_if(skeleton, is_moved);
+    if (shared > 0 && 2 * shared <= std::min(skeleton.size(), clip.joints.size() - 1)) {
+        context.warn(fmt::format("only {} of its {} joints are in the skeleton '{}'", shared, clip.joints.size(),
+                                 settings.skeleton_alias));
+    }
     const CompressedClip compressed = compress_clip(std::move(clip), skeleton, settings);
     context.emit(engine::NamePattern::after_stem(".caf"), write_caf(compressed, context.settings().flag("big_endian")));
 }
