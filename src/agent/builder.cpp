@@ -29,6 +29,7 @@ Builder::Builder(Hub& hub, Follower& follower) : hub_(hub), follower_(follower) 
 }
 
 void Builder::run() {
+    bool has_built = false;
     for (std::optional<Orders> orders(std::in_place); orders; orders = hub_.inbox.take()) {
         try {
             carry_out(*orders);
@@ -46,11 +47,11 @@ void Builder::run() {
         }
         project_->workspace.unlock();
         hub_.is_building = is_just_opened_ = false;
-        const bool has_built = !std::exchange(reports_, {}).empty();
+        has_built |= !std::exchange(reports_, {}).empty();
         orders->errands.clear();
         if (!hub_.inbox.is_empty()) continue;
         hub_.board.rest();
-        if (has_built) os::release_freed_memory();
+        if (std::exchange(has_built, false)) os::release_freed_memory();
     }
 }
 

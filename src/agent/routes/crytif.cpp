@@ -60,6 +60,7 @@ Json describe_crytif(const KeptProject& project, engine::Target target, const en
         settings.contains("preset") ? project.cryengine->ini.find_preset(settings.at("preset")) : std::nullopt;
     const std::string preset = named.value_or(facts_in(record.notes).value_or(TextureFacts()).preset);
     return {{"preset", preset},
+            {"made_by", named ? "the image" : "its name and its size"},
             {"asset_file", own.file},
             {"settings", explain(project, target.platform, settings, preset)}};
 } catch (const Error&) {

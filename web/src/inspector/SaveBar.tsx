@@ -71,7 +71,7 @@ export function SaveBar({ details, help, onSaved }: { details: Details; help?: s
         </button>
         <button class="primary" disabled={isSaving} title="Save, then convert (Ctrl+Enter)" onClick={generate}>
           <Icon name="convert" />
-          Generate
+          {details.name.toLowerCase().endsWith(".dds") ? "Generate DDS" : "Generate"}
         </button>
       </div>
     </footer>

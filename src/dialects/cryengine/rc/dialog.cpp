@@ -74,8 +74,8 @@ void show_dialog(const Job& job, const Source& source) {
     const Job lone{job.session, source.path(), job.overrides,
                    job.options.with({{"targetroot", job.target_root(source)}, {"refresh", "1"}})};
     const os::ScratchFolder scratch;
-    const std::string name = make_project(job, source.path(), scratch.path());
-    const WorkingFolder folder(scratch.path());
+    const std::string root = scratch.path() + "/smelt-rc", name = make_project(job, source.path(), root);
+    const WorkingFolder folder(root);
     os::EnterKey enter;
 
     std::atomic<bool> is_due = false;
