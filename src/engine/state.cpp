@@ -4,6 +4,8 @@
 #include "engine/catalog.hpp"
 #include "os/files.hpp"
 
+#include <ranges>
+
 namespace smelt::engine {
 namespace {
 
@@ -49,10 +51,10 @@ bool State::is_current() try {
 
 bool State::find_latest(const std::string& platform, std::string_view name, Record& record) {
     const std::lock_guard lock(mutex_);
-    for (auto change = changes_.rbegin(); change != changes_.rend(); ++change) {
-        if (change->name != name || change->platform != platform) continue;
-        if (!change->record.empty()) record = deserialize<Record>(change->record);
-        return !change->record.empty();
+    for (const Change& change : std::views::reverse(changes_)) {
+        if (change.name != name || change.platform != platform) continue;
+        if (!change.record.empty()) record = deserialize<Record>(change.record);
+        return !change.record.empty();
     }
     return table(platform).find(name, record);
 }

@@ -78,7 +78,8 @@ public:
         const std::string_view own = setting(question_.file_settings, "preset");
         if (ini_.find_preset(own)) return std::string(own);
         std::string chosen = choose_preset(ini_, platform_, question_.image);
-        if (names_a_preset(own)) warnings.push_back(fmt::format("the preset '{}' is unknown; using {}", own, chosen));
+        if (names_a_preset(own) && own != chosen)
+            warnings.push_back(fmt::format("the preset '{}' is unknown; using {}", own, chosen));
         return chosen;
     }
 
