@@ -125,12 +125,27 @@ struct Server::Parts {
         changed.headers.erase("Content-Type");
         changed.ranges.clear();
 
-        const auto refusal = judge(request);
-        if (refusal) refuse(response, refusal->status, {.message = refusal->message});
-        if (!refusal && request.has_header("Content-Length") && request.method == "POST")
+        // A client that is cut off while it sends never reads why, so a refused body is read too, within reason.
+        constexpr std::int64_t most_discarded = 256 << 20;
+        const auto size = read_number(request.get_header_value("Content-Length"));
+        const bool is_plain = !request.has_header("Transfer-Encoding") && !request.has_header("Content-Encoding");
+        if (request.method == "POST" && size && is_plain && (*size <= most_discarded || !judge(request))) {
             return httplib::Server::HandlerResponse::Unhandled;
-        if (!refusal) answer(request, {}, response);
+        }
+        serve(request, response, nullptr);
         return httplib::Server::HandlerResponse::Handled;
+    }
+
+    void serve(const httplib::Request& request, httplib::Response& response, const httplib::ContentReader* read) const {
+        const auto refusal = judge(request);
+        std::string body;
+        const auto take = [&](const char* data, std::size_t size) {
+            if (!refusal) body.append(data, size);
+            return true;
+        };
+        const bool is_whole = !read || (*read)(take);
+        if (refusal) refuse(response, refusal->status, {.message = refusal->message});
+        if (!refusal && is_whole) answer(request, std::move(body), response);
     }
 
     void answer(const httplib::Request& request, std::string body, httplib::Response& response) const {
@@ -151,8 +166,8 @@ struct Server::Parts {
 Server::Server(Routes routes, std::string token) : parts_(new Parts{std::move(routes), "Bearer " + std::move(token)}) {
     httplib::Server& server = parts_->server;
     server.new_task_queue = [] { return new ThreadPerConnection; };
-    // A refused request's body is never read, so nothing may follow it.
-    server.set_keep_alive_max_count(1).set_keep_alive_timeout(2).set_tcp_nodelay(true);
+    // A refused request's body may go unread, so nothing may follow it.
+    server.set_keep_alive_max_count(1).set_keep_alive_timeout(2).set_read_timeout(2).set_tcp_nodelay(true);
     server.set_socket_options([](int socket) {
         const int on = 1;
         setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
@@ -165,12 +180,8 @@ Server::Server(Routes routes, std::string token) : parts_(new Parts{std::move(ro
                                      "connect-src 'self' data:; "
                                      "script-src 'self' 'wasm-unsafe-eval'; frame-ancestors 'none'; base-uri 'none'"}});
     server.set_pre_routing_handler(std::bind_front(&Parts::admit, parts_.get()));
-    server.Post(
-        ".*", [this](const httplib::Request& request, httplib::Response& response, const httplib::ContentReader& read) {
-            std::string body;
-            const auto append = [&](const char* data, std::size_t size) { return !body.append(data, size).empty(); };
-            if (read(append)) parts_->answer(request, std::move(body), response);
-        });
+    server.Post(".*", [this](const httplib::Request& request, httplib::Response& response,
+                             const httplib::ContentReader& read) { parts_->serve(request, response, &read); });
 }
 
 Server::~Server() {

@@ -57,7 +57,11 @@ Json describe(const std::string& path, ByteView bytes, bool with_frames) {
     if (extension == ".toml" || extension == ".asset") {
         return {{"kind", "settings"}, {"keys", to_json(project::read_toml("", path))}};
     }
-    if (auto chunks = cryengine::describe_chunk_file(bytes)) return std::move(*chunks);
+    if (auto chunks = cryengine::describe_chunk_file(bytes)) {
+        // Nothing inside tells a skeleton with a mesh from a skin.
+        if (extension == ".chr" && (*chunks)["kind"] == "skin") (*chunks)["kind"] = "chr";
+        return std::move(*chunks);
+    }
     if (auto extended = cryengine::describe_extended_dds(bytes)) return std::move(*extended);
     if (auto material = compilers::describe_material(bytes, extension == ".material")) return std::move(*material);
     if (auto mesh = compilers::describe_mesh(bytes)) return std::move(*mesh);

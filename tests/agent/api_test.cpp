@@ -53,7 +53,9 @@ TEST_F(Api, ServesOnlyProducts) {
 }
 
 TEST_F(Api, RefusesBadBodiesAndGoesOn) {
-    EXPECT_EQ(agent->post("/api/convert", "", {{"Content-Length", "20000000"}}).status, 413);
+    EXPECT_EQ(agent->post("/api/convert", "", {{"Content-Length", "2000000000"}}).status, 413);
+    const Bytes large(17 << 20, ' ');
+    EXPECT_EQ(agent->post("/api/convert", as_text(large)).status, 413);
     for (const std::string& body :
          Words{"", "[]", "{", R"({"names": 1})", R"({"names": [1]})", std::string(100'000, '[')}) {
         EXPECT_EQ(agent->post("/api/convert", body).status, 400) << body.substr(0, 20);
