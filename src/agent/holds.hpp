@@ -14,37 +14,39 @@ class Holds {
 public:
     /// Until it is converted by hand. It may not be an asset yet.
     void hold_imported(const std::string& source) {
-        with_lock([&] { imported_.insert(source); });
+        const std::lock_guard lock(mutex_);
+        imported_.insert(source);
     }
 
     /// Until then, or until it changes.
     void hold_cancelled(const std::string& name) {
-        with_lock([&] { cancelled_.insert(name); });
+        const std::lock_guard lock(mutex_);
+        cancelled_.insert(name);
     }
 
     void note_change(const engine::Asset& asset) {
-        with_lock([&] { cancelled_.erase(asset.name); });
+        const std::lock_guard lock(mutex_);
+        cancelled_.erase(asset.name);
     }
 
     void release(const engine::Asset& asset) {
-        with_lock([&] {
-            imported_.erase(asset.source);
-            cancelled_.erase(asset.name);
-        });
+        const std::lock_guard lock(mutex_);
+        imported_.erase(asset.source);
+        cancelled_.erase(asset.name);
     }
 
     /// For an absolute path that may have gone. Another file of that name is not the one that was imported.
     void forget_if_gone(const std::string& root, const std::string& path) {
-        with_lock([&] {
-            std::erase_if(imported_, [&](const std::string& source) {
-                return is_within(normal_path(join_path(root, source)), path) && !os::stamp_of(source) &&
-                       !os::is_folder(path);
-            });
+        const std::lock_guard lock(mutex_);
+        std::erase_if(imported_, [&](const std::string& source) {
+            return is_within(normal_path(join_path(root, source)), path) && !os::stamp_of(source) &&
+                   !os::is_folder(path);
         });
     }
 
     void release_all() {
-        with_lock([&] { imported_ = cancelled_ = {}; });
+        const std::lock_guard lock(mutex_);
+        imported_ = cancelled_ = {};
     }
 
     bool contains(const engine::Asset& asset) const {
@@ -58,11 +60,6 @@ public:
     }
 
 private:
-    void with_lock(const auto& change) {
-        const std::lock_guard lock(mutex_);
-        change();
-    }
-
     mutable std::mutex mutex_;
     std::set<std::string> imported_;
     std::set<std::string> cancelled_;

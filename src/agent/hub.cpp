@@ -36,29 +36,28 @@ bool Hub::redo(const KeptProject& project, const std::set<std::size_t>& assets, 
 
 // What is judged here is only a head start: the building thread judges it again, with the records as they are by then.
 void Hub::notice(os::Changes changes) {
-    if (const auto kept = project()) {
-        std::erase_if(changes.paths, [&](const auto& entry) {
-            const bool is_temporary = kept->is_output(entry.first) && file_name_of(entry.first).starts_with('.');
-            return is_temporary && !entry.second.is_folder &&
-                   kept->dependents.find(Dependents::Link::Makes, entry.first).empty();
-        });
-        Impact impact{.reshapes = changes.overflowed};
-        for (const auto& [path, change] : changes.paths) {
-            if (change.unfinished || kept->is_output(path)) continue;
-            kept->judge_source(path, change, impact);
-            if (change.structural) holds.forget_if_gone(kept->root, path);
-        }
-        for (const std::size_t position : impact.edited) holds.note_change(kept->asset(position));
-        std::erase_if(impact.edited, [&](std::size_t position) { return holds.contains(kept->asset(position)); });
-        board.queue(names_of(*kept, impact.edited), false);
-        kept->add_embedders(impact.edited);
-        redo(*kept, impact.edited, false);
+    const auto kept = project();
+    if (!kept) return inbox.post({.changes = std::move(changes.paths), .rescan = changes.overflowed});
 
-        inbox.post({.changes = changes.paths, .rescan = changes.overflowed});
-        if (impact.reshapes) make_way(*kept, changes);
-    } else {
-        inbox.post({.changes = std::move(changes.paths), .rescan = changes.overflowed});
+    std::erase_if(changes.paths, [&](const auto& entry) {
+        const bool is_temporary = kept->is_output(entry.first) && file_name_of(entry.first).starts_with('.');
+        return is_temporary && !entry.second.is_folder &&
+               kept->dependents.find(Dependents::Link::Makes, entry.first).empty();
+    });
+    Impact impact{.reshapes = changes.overflowed};
+    for (const auto& [path, change] : changes.paths) {
+        if (change.unfinished || kept->is_output(path)) continue;
+        kept->judge_source(path, change, impact);
+        if (change.structural) holds.forget_if_gone(kept->root, path);
     }
+    for (const std::size_t position : impact.edited) holds.note_change(kept->asset(position));
+    std::erase_if(impact.edited, [&](std::size_t position) { return holds.contains(kept->asset(position)); });
+    board.queue(names_of(*kept, impact.edited), false);
+    kept->add_embedders(impact.edited);
+    redo(*kept, impact.edited, false);
+
+    inbox.post({.changes = changes.paths, .rescan = changes.overflowed});
+    if (impact.reshapes) make_way(*kept, changes);
 }
 
 /// Ends the running build, which can't take in a new shape of the project.

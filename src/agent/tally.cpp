@@ -9,9 +9,11 @@ namespace smelt::agent {
 using engine::Status;
 
 void Tally::add(const KeptProject& project, const PassPlan& plan, const engine::Report& report) {
-    if (plan.is_whole()) *this = {};
-    if (plan.is_whole()) reached_ = report.assets.size() + report.silently_fresh;
-    if (plan.is_whole()) unreached_ = report.unreached;
+    if (plan.is_whole()) {
+        reached_ = report.assets.size() + report.silently_fresh;
+        unreached_ = report.unreached;
+        troubled_.clear();
+    }
     for (const engine::AssetReport& asset : report.assets) {
         if (asset.status != Status::Failed && asset.diagnostics.empty()) continue;
         if (const auto position = project.index.find_exactly(asset.name)) troubled_.insert(*position);

@@ -18,11 +18,6 @@
 namespace smelt::edit {
 namespace {
 
-/// In the spelling of a file that is there already, so that two don't come to differ only in letter case.
-std::string as_on_disk(const std::string& path) {
-    return os::find_file("", path).value_or(path);
-}
-
 engine::Recipe recipe_for(const project::Config& config, const project::Inventory& inventory, const std::string& name) {
     std::vector<int> matches;
     config.rules.patterns.match(name, matches);
@@ -196,6 +191,10 @@ void widen_parts(std::string& text, const TomlNode& document, std::vector<std::s
 ImportPlan plan_import(const project::Config& config, const project::Inventory& inventory, engine::Executor& executor,
                        const ImportRequest& request) {
     return Planner(config, inventory, request).plan(executor);
+}
+
+std::string as_on_disk(const std::string& path) {
+    return os::find_file("", path).value_or(path);
 }
 
 std::string new_id() {

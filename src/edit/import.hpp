@@ -53,6 +53,9 @@ struct ImportRequest {
 ImportPlan plan_import(const project::Config& config, const project::Inventory& inventory, engine::Executor& executor,
                        const ImportRequest& request);
 
+/// In the spelling of a file that is there already, so that two don't come to differ only in letter case.
+std::string as_on_disk(const std::string& path);
+
 /// A random UUID.
 std::string new_id();
 

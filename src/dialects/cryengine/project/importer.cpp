@@ -20,6 +20,7 @@
 namespace smelt::cryengine {
 namespace {
 
+using edit::as_on_disk;
 using File = edit::ImportPlan::File;
 using Products = std::vector<std::pair<std::string, Bytes>>;
 
@@ -34,10 +35,6 @@ std::string kind_of(std::string_view name) {
 
 std::string with_extension(std::string_view path, const char* extension) {
     return std::string(without_extension(path)) + extension;
-}
-
-std::string as_on_disk(const std::string& path) {
-    return os::find_file("", path).value_or(path);
 }
 
 class Importer {

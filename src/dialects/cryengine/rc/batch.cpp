@@ -10,7 +10,6 @@
 #include "front/types.hpp"
 #include "os/folders.hpp"
 #include "os/interrupt.hpp"
-#include "os/process.hpp"
 
 #include <fmt/core.h>
 
@@ -113,8 +112,10 @@ private:
 
     void deliver(const Task& task, const engine::AssetReport& report) {
         engine::Record record;
-        if (report.reason.empty()) workspace_.state().table(report.platform).find(report.name, record);
-        if (!report.reason.empty()) workspace_.state().find_latest(report.platform, report.name, record);
+        // For one that was fresh, the search for the latest would pass over every change of this run.
+        engine::State& state = workspace_.state();
+        report.reason.empty() ? state.table(report.platform).find(report.name, record)
+                              : state.find_latest(report.platform, report.name, record);
         const Delivery::Blob blob = [&](const Digest& digest) {
             if (auto bytes = workspace_.store().blob(digest)) return std::move(*bytes);
             throw LostFromCache{};
@@ -148,8 +149,7 @@ private:
 } // namespace
 
 std::string cache_folder(const Session& session) {
-    const auto moved = os::environment_variable("SMELT_CACHE_DIR");
-    return moved ? join_path(os::working_folder(), *moved) : join_path(session.folder, ".smelt/cache");
+    return join_path(session.folder, front::cache_folder(os::working_folder()));
 }
 
 void compile(const Job& job, std::vector<Task> tasks) {

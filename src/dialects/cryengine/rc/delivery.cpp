@@ -43,11 +43,9 @@ void write(const Job& job, const std::string& path, ByteView bytes) {
 
 } // namespace
 
-bool put_file(const Job& job, const std::string& path, ByteView bytes, const std::string& source) {
-    const bool must_write = job.options.flag("refresh") || digest_on_disk(path, {}) != digest_of(bytes);
-    if (must_write) write(job, path, bytes);
+void put_file(const Job& job, const std::string& path, ByteView bytes, const std::string& source) {
+    if (job.options.flag("refresh") || digest_on_disk(path, {}) != digest_of(bytes)) write(job, path, bytes);
     if (!source.empty()) date_as(path, source);
-    return must_write;
 }
 
 std::vector<std::string> Delivery::deliver(const Source& source, std::span<const engine::Product> products,

@@ -6,8 +6,8 @@
 namespace smelt::cryengine::rc {
 
 /// Writes a file unless it is there already, and dates it as its source, which is how the editor tells that it is
-/// current. Returns whether it wrote.
-bool put_file(const Job& job, const std::string& path, ByteView bytes, const std::string& source);
+/// current.
+void put_file(const Job& job, const std::string& path, ByteView bytes, const std::string& source);
 
 /// Puts products where RC would. Those folders are the team's, not Smelt's: they get no journal, and what is there is
 /// overwritten. It remembers its files only to spare reading them, and to remove those that a source no longer gives.

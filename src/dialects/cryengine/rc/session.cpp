@@ -9,7 +9,6 @@
 #include "dialects/cryengine/rc/batch.hpp"
 #include "dialects/cryengine/rc/dialog.hpp"
 #include "dialects/cryengine/rc/finder.hpp"
-
 #include "os/editing.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
@@ -48,9 +47,10 @@ void write_report(const Job& job, const Source& source) {
 void show_or_save_settings(const Job& job, const Source& source) {
     const Options& options = job.options;
     const OwnSettings own(source.path());
-    Properties settings = options.has("savesettings") ? parse_file_settings(options.text("savesettings")) : own.read();
+    Properties settings = options.has("savesettings") ? parse_file_settings(options.text("savesettings"))
+                          : options.has("savepreset") ? own.read_for_editing()
+                                                      : own.read();
     if (options.has("savepreset")) {
-        if (!options.has("savesettings")) settings = own.read_for_editing();
         const auto preset = job.session.ini.find_preset(options.text("savepreset"));
         if (!preset) throw unknown_name("preset", options.text("savepreset"), job.session.ini.preset_names());
         settings["preset"] = *preset;
