@@ -16,9 +16,10 @@ target_include_directories(smelt_runtime_internals INTERFACE ${PROJECT_SOURCE_DI
 target_link_libraries(smelt_runtime_internals INTERFACE smelt_runtime)
 
 # Each folder uses only those before it.
-foreach(folder base os flat texture/codec texture audio shader material model animation engine compilers script project
-               pack edit dialects/cryengine/textures dialects/cryengine/models dialects/cryengine/project front agent cli
-               dialects/cryengine/rc)
+foreach(folder base os flat texture/codec texture audio shader material blk model animation
+               engine compilers script project pack edit
+               dialects/cryengine/textures dialects/cryengine/models dialects/cryengine/project
+               front agent cli dialects/cryengine/rc)
     add_subdirectory(src/${folder})
 endforeach()
 include(cmake/install.cmake)

@@ -2,8 +2,6 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "dialects/cryengine/project/descriptor.hpp"
-#include "dialects/cryengine/project/layout.hpp"
 #include "engine/roster.hpp"
 #include "os/editing.hpp"
 #include "os/folders.hpp"
@@ -18,9 +16,7 @@ using Link = Dependents::Link;
 constexpr std::hash<std::string_view> hash;
 
 bool holds_settings(std::string_view path) {
-    return project::ends_with_any_case(path, ".asset") ||
-           project::ends_with_any_case(path, cryengine::descriptor_extension) ||
-           project::is_named(file_name_of(path), ".smelt.toml");
+    return project::ends_with_any_case(path, ".asset") || project::is_named(file_name_of(path), ".smelt.toml");
 }
 
 void pin(engine::Catalog& catalog, std::set<std::string> names) {
@@ -43,7 +39,9 @@ KeptProject::KeptProject(const front::Opening& opening, const std::set<std::stri
     add_project_file(std::string(script::script_file_name), script != nullptr);
     add_project_file(std::string(project::project_file_name), config.scans_sources);
     for (const std::string& file : extensions.plugin_files) add_project_file(file, true);
-    if (cryengine) add_project_file(cryengine::ini_file_name);
+    if (dialect()) {
+        for (const std::string& file : dialect()->project_files()) add_project_file(file);
+    }
     if (script) {
         for (const std::string& file : script->declarations().files) add_project_file(file);
     }
@@ -144,7 +142,7 @@ void KeptProject::judge_source(const std::string& path, os::Change change, Impac
         impact.reshapes |= change.is_folder && change.structural && !is_ours;
         return;
     }
-    if (holds_settings(path)) {
+    if (dialect() ? dialect()->holds_settings(path) : holds_settings(path)) {
         const auto adjusted = dependents.find(Link::Reads, without_extension(path));
         impact.edited.insert(adjusted.begin(), adjusted.end());
         impact.reshapes = true;

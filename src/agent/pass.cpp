@@ -21,7 +21,7 @@ public:
         options.resident = this;
         options.on_start = [&](const engine::Progress&) { vouch(); };
         options.on_asset = std::bind_front(&Pass::on_asset, this);
-        engine::Report report = engine::build(project_.workspace, project_.catalog(), options);
+        engine::Report report = project_.build(options);
         report.interrupted ? order_unfinished(report) : hub_.forget_setbacks();
         return report;
     }

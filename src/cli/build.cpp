@@ -42,7 +42,7 @@ engine::Report build_in_view(OpenProject& project, engine::BuildOptions options)
                       {arguments.verbose, arguments.dry_run, project.catalog().platforms.size() > 1});
     options.on_start = std::bind_front(&ProgressView::start, &view);
     options.on_asset = std::bind_front(&ProgressView::add, &view);
-    return engine::build(project.workspace, project.catalog(), options);
+    return project.build(options);
 }
 
 /// Shows what belongs to no asset. Returns whether the build failed.

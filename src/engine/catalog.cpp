@@ -25,6 +25,7 @@ std::string referenced_name(const Asset& from, const std::string& name) {
 
 const std::string& Catalog::folder(std::size_t platform) const {
     static const std::string none;
+    if (!platform_folders.empty()) return platform_folders[platform];
     return without_platform_folder ? none : platforms[platform];
 }
 

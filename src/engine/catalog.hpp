@@ -62,6 +62,8 @@ struct Catalog {
     Answerers answerers;
     /// Products go straight into the output folder, so there is only one platform.
     bool without_platform_folder = false;
+    /// One for each platform, where those aren't named after them.
+    std::vector<std::string> platform_folders;
 
     /// Below the output folder. The state files records under it too.
     const std::string& folder(std::size_t platform) const;

@@ -56,6 +56,12 @@ struct Compiler {
     /// names, which doesn't count as compiling.
     bool internal = false;
 
+    /// For an internal compiler that makes a dialect's assets: the type that people see, such as "texture".
+    std::string shown_as;
+
+    /// It only checks its source, which a game uses as it is. Its assets show as `not_convertible`.
+    bool only_checks = false;
+
     /// Its settings say all that there is to say, so an asset file is its own source.
     bool needs_no_source = false;
 };

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace smelt::front {
@@ -15,7 +16,6 @@ std::string describe_origin(const std::string& origin, const Place& place) {
 
 std::string describe_maker(const Project& project, const engine::Asset& asset, const project::Choice& choice) {
     if (type_of(asset) == "script") return "rule at " + to_string(project.script->rule_for(asset.name));
-    if (project.cryengine) return asset.requested ? "a request" : "its .cryasset";
     if (!choice.compiler()) return asset.problem ? "nothing" : "a material's slot";
     std::vector<std::string> parts;
     if (choice.rule) parts.push_back("rule at " + to_string(choice.rule->place));
@@ -38,9 +38,12 @@ Json list_given_settings(const engine::Recipe& recipe) {
 } // namespace
 
 Json describe_type(const engine::Compiler& compiler, const project::Config& config) {
-    Json json{
-        {"type", compiler.type}, {"summary", compiler.summary}, {"options", Json::array()}, {"presets", Json::array()}};
+    Json json{{"type", compiler.shown_as.empty() ? compiler.type : compiler.shown_as},
+              {"summary", compiler.summary},
+              {"options", Json::array()},
+              {"presets", Json::array()}};
     for (const Option& option : compiler.options) {
+        if (compiler.internal && option.help.empty()) continue;
         Json row{{"name", option.name},
                  {"type", option.type_name()},
                  {"default", to_json(option.fallback)},
@@ -69,6 +72,19 @@ Json explain_settings(const Project& project, const project::Choice& choice, con
     return settings;
 }
 
+Json explain_foreign_settings(const Project& project, const engine::Recipe& recipe,
+                              const project::ForeignSettings& foreign) {
+    Json settings = Json::object();
+    if (std::ranges::count(project.dialect()->editable_types(), recipe.compiler) == 0) return settings;
+    for (const Option& option : recipe.compiler->options) {
+        if (option.help.empty()) continue;
+        const auto origin = foreign.origins.find(option.name);
+        settings[option.name] = {{"value", to_json(recipe.settings.at(option.name))},
+                                 {"from", origin == foreign.origins.end() ? "default" : origin->second.from}};
+    }
+    return settings;
+}
+
 Json explain_asset(const Project& project, engine::Target target, const engine::Record& last) {
     const engine::Asset& asset = project.catalog().assets[target.asset];
     const std::string& platform = project.catalog().platforms[target.platform];
@@ -76,20 +92,28 @@ Json explain_asset(const Project& project, engine::Target target, const engine::
     std::vector<std::string> products;
     std::ranges::transform(last.products, std::back_inserter(products), &engine::Product::name);
 
-    return {{"name", asset.name},
-            {"platform", platform},
-            {"type", type_of(asset)},
-            {"preset", choice.preset_giver() ? choice.preset_giver()->preset : ""},
-            {"source", asset.source},
-            {"made_by", describe_maker(project, asset, choice)},
-            {"state", nullptr},
-            {"reason", last.reason},
-            {"products", products},
-            {"notes", last.notes},
-            {"diagnostics", to_json(last.diagnostics)},
-            {"settings", project.cryengine   ? Json::object()
-                         : choice.compiler() ? explain_settings(project, choice, platform)
-                                             : list_given_settings((*asset.recipes)[target.platform])}};
+    Json json{{"name", asset.name},
+              {"platform", platform},
+              {"type", type_of(asset)},
+              {"preset", choice.preset_giver() ? choice.preset_giver()->preset : ""},
+              {"source", asset.source},
+              {"made_by", nullptr},
+              {"state", nullptr},
+              {"reason", last.reason},
+              {"products", products},
+              {"notes", last.notes},
+              {"diagnostics", to_json(last.diagnostics)}};
+    const engine::Recipe& recipe = (*asset.recipes)[target.platform];
+    if (project.dialect()) {
+        const project::ForeignSettings foreign = project.dialect()->settings_of(project.catalog(), target);
+        json["made_by"] = foreign.made_by;
+        json["settings"] = explain_foreign_settings(project, recipe, foreign);
+    } else {
+        json["made_by"] = describe_maker(project, asset, choice);
+        json["settings"] =
+            choice.compiler() ? explain_settings(project, choice, platform) : list_given_settings(recipe);
+    }
+    return json;
 }
 
 } // namespace smelt::front

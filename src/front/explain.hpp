@@ -11,6 +11,10 @@ Json describe_type(const engine::Compiler& compiler, const project::Config& conf
 /// Each setting's value, and where it came from.
 Json explain_settings(const Project& project, const project::Choice& choice, const std::string& platform);
 
+/// The same in a dialect.
+Json explain_foreign_settings(const Project& project, const engine::Recipe& recipe,
+                              const project::ForeignSettings& foreign);
+
 /// What makes an asset, and what its last build gave. Its `state` is left to the caller.
 Json explain_asset(const Project& project, engine::Target target, const engine::Record& last);
 

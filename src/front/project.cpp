@@ -2,8 +2,8 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "dialects/cryengine/project/layout.hpp"
 #include "engine/worker_executor.hpp"
+#include "front/dialects.hpp"
 #include "front/types.hpp"
 #include "os/folders.hpp"
 #include "os/memory.hpp"
@@ -52,12 +52,8 @@ std::string cache_folder(const std::string& started_in) {
 }
 
 const std::string& type_of(const engine::Asset& asset) {
-    static const std::map<std::string, std::string> likes{
-        {"cry_texture", "texture"},     {"cry_dds", "dds"},           {"cry_mesh", "mesh"},
-        {"cry_skin", "mesh"},           {"cry_skeleton", "skeleton"}, {"cry_mtl", "material"},
-        {"cry_animation", "animation"}, {"cry_caf", "animation"},     {"cry_data", "copy"}};
     const engine::Compiler& compiler = *asset.recipes->front().compiler;
-    return compiler.internal && likes.contains(compiler.type) ? likes.at(compiler.type) : compiler.type;
+    return compiler.shown_as.empty() ? compiler.type : compiler.shown_as;
 }
 
 engine::BuildOptions build_options(engine::Compilers compilers, const project::Limits& limits, int jobs) {
@@ -74,14 +70,13 @@ engine::BuildOptions build_options(engine::Compilers compilers, const project::L
 // The lock comes before the scan, so that a build that had to wait sees the sources as they are by then.
 Project::Project(const Opening& opening)
     : started_in(opening.started_in), extensions(built_in_types(), cache_folder(started_in), opening.read_only),
-      scan_options(read_scan_options(opening, config)), workspace(open_workspace(opening, config)) {
+      config(load_config(extensions)), scan_options(read_scan_options(opening, config)),
+      workspace(open_workspace(opening, config)) {
     auto loading = std::async(std::launch::async, [&] { workspace.load(); });
     opening.on_stage(Opening::Stage::Scanning, config);
-    if (config.dialect == cryengine::dialect_name) {
-        if (script) throw Error(Place{"smelt.lua"}, "a project of dialect cryengine can't have a script");
-        cryengine = std::make_shared<const cryengine::ProjectLayout>(config, scan_options);
-        inventory = cryengine->scan();
-        cryengine->serve(inventory.catalog);
+    if (const std::shared_ptr<project::Dialect> foreign = open_dialect(config, scan_options, script)) {
+        inventory = foreign->scan();
+        inventory.dialect = foreign;
     } else {
         inventory = project::scan(config, scan_options);
         project::serve_requests(inventory, config, scan_options, script);
@@ -89,6 +84,12 @@ Project::Project(const Opening& opening)
     project::choose_roots(inventory, config, script);
     opening.on_stage(Opening::Stage::Loading, config);
     loading.get();
+}
+
+engine::Report Project::build(const engine::BuildOptions& options) const {
+    engine::Report report = engine::build(workspace, catalog(), options);
+    if (dialect() && !workspace.read_only()) dialect()->after_build(workspace, catalog(), report);
+    return report;
 }
 
 std::string Project::locate(const std::string& path, const std::string& seen_from) const {

@@ -1,12 +1,8 @@
 #pragma once
 
 #include "engine/build.hpp"
+#include "project/dialect.hpp"
 #include "project/extensions.hpp"
-#include "project/scan.hpp"
-
-namespace smelt::cryengine {
-class ProjectLayout;
-}
 
 namespace smelt::front {
 
@@ -57,6 +53,12 @@ public:
         return front::build_options(config.compilers, config.limits, jobs);
     }
 
+    /// `engine::build`, and then whatever the dialect does after one.
+    engine::Report build(const engine::BuildOptions& options) const;
+
+    /// Null in a project of Smelt's own kind.
+    const project::Dialect* dialect() const { return inventory.dialect.get(); }
+
     /// What the scan and the script have to say that belongs to no asset.
     std::vector<Diagnostic> remarks() const;
 
@@ -72,10 +74,8 @@ public:
     const project::Extensions extensions;
     /// Null without smelt.lua.
     script::Script* const script = extensions.script.get();
-    const project::Config config = extensions.load_config();
+    const project::Config config;
     const project::ScanOptions scan_options;
-    /// Null unless that is its dialect.
-    std::shared_ptr<const cryengine::ProjectLayout> cryengine;
     mutable engine::Workspace workspace;
     mutable project::Inventory inventory;
 

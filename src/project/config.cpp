@@ -187,7 +187,7 @@ Config built_in_config(engine::Compilers compilers, std::span<const PluginType> 
 }
 
 std::string dialect_name(std::string_view name) {
-    const std::vector<std::string> known{"cryengine"};
+    const std::vector<std::string> known{"cryengine", "dagor", "source"};
     if (std::ranges::count(known, fold_case(name)) == 0) throw unknown_name("dialect", name, known);
     return fold_case(name);
 }

@@ -108,6 +108,8 @@ struct Config {
     std::string root;
     /// Empty, or the engine whose own files say what the assets are.
     std::string dialect;
+    /// The keys of smelt.toml that are that dialect's own.
+    TomlNode dialect_keys;
     /// Relative to the root, or absolute.
     std::string source = "content";
     std::string output = "game";

@@ -5,6 +5,8 @@
 
 namespace smelt::project {
 
+class Dialect;
+
 /// What the source folder holds. It points into the Config that it was made from.
 struct Inventory {
     engine::Catalog catalog;
@@ -22,6 +24,9 @@ struct Inventory {
     bool has_stand_ins = false;
     /// The folder rules and asset files that `choices` point into.
     std::vector<std::shared_ptr<const void>> kept_alive;
+
+    /// Null in a project of Smelt's own kind.
+    std::shared_ptr<const Dialect> dialect;
 
     /// Empty for an asset that a script makes, and for a variant.
     Choice choice_for(std::size_t asset) const { return asset < choices.size() ? choices[asset] : Choice(); }

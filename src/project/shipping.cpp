@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "project/dialect.hpp"
 #include "project/instructions.hpp"
 
 #include <fmt/core.h>
@@ -40,7 +41,8 @@ void check_shipping_setting(const Setting& setting) {
 }
 
 const std::string& ShippingRules::type_of(std::size_t asset) const {
-    return config_.type_behind(inventory_.catalog.assets[asset].recipes->front().compiler)->type;
+    const engine::Compiler& compiler = *inventory_.catalog.assets[asset].recipes->front().compiler;
+    return compiler.shown_as.empty() ? config_.type_behind(&compiler)->type : compiler.shown_as;
 }
 
 Shipping ShippingRules::resolve_for(std::size_t asset, std::size_t platform, const AssetFile* part) const {
@@ -82,6 +84,8 @@ Shipping ShippingRules::resolve_for(std::size_t asset, std::size_t platform, con
 }
 
 Shipping ShippingRules::of_asset(std::size_t asset, std::size_t platform) const {
+    if (auto foreign = inventory_.dialect ? inventory_.dialect->shipping_of({asset, platform}) : std::nullopt)
+        return std::move(*foreign);
     Shipping shipping = resolve_for(asset, platform, nullptr);
     if (const Instructions* file = inventory_.choice_for(asset).asset_file)
         shipping.id = static_cast<const AssetFile*>(file)->id;

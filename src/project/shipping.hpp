@@ -14,7 +14,7 @@ std::span<const Option> shipping_options();
 void check_shipping_setting(const Setting& setting);
 
 struct Shipping {
-    /// In lower case.
+    /// In lower case, and without ".pack". One that ends in ".dxp.bin" is Dagor's kind.
     std::string pack;
     bool is_exported = true;
     Place export_place;

@@ -56,7 +56,7 @@ Json describe_project(const KeptProject& project, bool is_polling) {
     for (const engine::Compiler& compiler : project.config.compilers) {
         if (!compiler.internal) types.push_back(front::describe_type(compiler, project.config));
     }
-    if (project.cryengine) types = Json::array({describe_crytif_type(project)});
+    if (project.config.dialect == "cryengine") types = Json::array({describe_crytif_type(project)});
     return {{"name", file_name_of(project.root)},       {"root", project.root},  {"source", project.config.source},
             {"platforms", project.catalog().platforms}, {"polling", is_polling}, {"types", std::move(types)}};
 }

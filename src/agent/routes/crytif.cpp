@@ -12,8 +12,12 @@ namespace {
 
 using namespace cryengine;
 
+const ProjectLayout& layout_of(const KeptProject& project) {
+    return dynamic_cast<const ProjectLayout&>(*project.dialect());
+}
+
 Json explain(const KeptProject& project, std::size_t platform, const Properties& own, const std::string& preset) {
-    const Properties stronger = preset_settings(project.cryengine->ini, project.cryengine->platforms[platform], preset);
+    const Properties stronger = preset_settings(layout_of(project).ini, layout_of(project).platforms[platform], preset);
     Json settings = Json::object();
     for (const TextureKey& key : texture_keys()) {
         const std::string name(key.name);
@@ -50,14 +54,14 @@ Json describe_crytif_type(const KeptProject& project) {
     return {{"type", "texture"},
             {"summary", "Compiles an image as rc.ini says"},
             {"options", options},
-            {"presets", project.cryengine->ini.preset_names()}};
+            {"presets", layout_of(project).ini.preset_names()}};
 }
 
 Json describe_crytif(const KeptProject& project, engine::Target target, const engine::Record& record) try {
     const OwnSettings own(project.asset(target.asset).source);
     const Properties settings = own.read();
     const auto named =
-        settings.contains("preset") ? project.cryengine->ini.find_preset(settings.at("preset")) : std::nullopt;
+        settings.contains("preset") ? layout_of(project).ini.find_preset(settings.at("preset")) : std::nullopt;
     const std::string preset = named.value_or(facts_in(record.notes).value_or(TextureFacts()).preset);
     return {{"preset", preset},
             {"made_by", named ? "the image" : "its name and its size"},
@@ -82,8 +86,8 @@ Properties apply_to_crytif(const KeptProject& project, Properties settings, cons
         throw Error("an image's settings go for every platform", "`reduce` takes a list, such as pc:0,es3:1");
     if (request.contains("preset")) settings.erase("preset");
     if (!preset.is_null() && !spell(preset).empty()) {
-        const auto known = project.cryengine->ini.find_preset(spell(preset));
-        if (!known) throw unknown_name("preset", spell(preset), project.cryengine->ini.preset_names());
+        const auto known = layout_of(project).ini.find_preset(spell(preset));
+        if (!known) throw unknown_name("preset", spell(preset), layout_of(project).ini.preset_names());
         settings["preset"] = *known;
     }
     for (const auto& item : changes.items()) {

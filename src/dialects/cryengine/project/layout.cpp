@@ -61,14 +61,23 @@ engine::Recipes ProjectLayout::recipes_for(const std::string& type, const std::s
     return known = std::make_shared<const std::vector<engine::Recipe>>(std::move(recipes));
 }
 
-project::Inventory ProjectLayout::scan() const {
+project::Inventory ProjectLayout::scan() {
     project::Inventory found{.catalog = {platform_names_}};
     if (os::is_folder(config_.source)) {
         scan_folder("", found, {});
     } else {
         found.diagnostics.push_back({Severity::Warning, {config_.source}, "there is no such folder; sources go there"});
     }
+    serve(found.catalog);
     return found;
+}
+
+bool ProjectLayout::holds_settings(std::string_view path) const {
+    return project::ends_with_any_case(path, descriptor_extension);
+}
+
+project::ForeignSettings ProjectLayout::settings_of(const engine::Catalog& catalog, engine::Target target) const {
+    return {catalog.assets[target.asset].requested ? "a request" : "its .cryasset"};
 }
 
 void ProjectLayout::scan_folder(const std::string& folder, project::Inventory& found,

@@ -1,0 +1,1 @@
+smelt_library(blk PUBLIC smelt_base)
