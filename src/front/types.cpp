@@ -2,6 +2,7 @@
 
 #include "compilers/built_in.hpp"
 #include "dialects/cryengine/project/types.hpp"
+#include "dialects/dagor/models/compilers.hpp"
 #include "script/command.hpp"
 #include "script/plugins.hpp"
 #include "script/script.hpp"
@@ -13,6 +14,8 @@ engine::Compilers built_in_types() {
         std::vector<engine::Compiler> types(compilers::built_in().begin(), compilers::built_in().end());
         types.push_back(script::command_compiler());
         std::ranges::move(cryengine::all_compilers(), std::back_inserter(types));
+        types.push_back(dagor::model_compiler());
+        types.push_back(dagor::skeleton_compiler());
         return types;
     }();
     return all;
