@@ -142,7 +142,7 @@ std::string Option::allowed() const {
     if (is<std::vector<Settings>>(fallback)) {
         for (const Option& key : keys) parts.push_back(parts.empty() ? "a list of tables with " + key.name : key.name);
     }
-    parts.insert(parts.end(), choices.begin(), choices.end());
+    std::ranges::remove_copy(choices, std::back_inserter(parts), "");
     return join(parts, ", ") + (alternatives ? ", or several joined by |" : "");
 }
 

@@ -3,6 +3,7 @@
 #include "compilers/built_in.hpp"
 #include "dialects/cryengine/project/types.hpp"
 #include "dialects/dagor/models/compilers.hpp"
+#include "dialects/dagor/textures/compiler.hpp"
 #include "script/command.hpp"
 #include "script/plugins.hpp"
 #include "script/script.hpp"
@@ -16,6 +17,7 @@ engine::Compilers built_in_types() {
         std::ranges::move(cryengine::all_compilers(), std::back_inserter(types));
         types.push_back(dagor::model_compiler());
         types.push_back(dagor::skeleton_compiler());
+        types.push_back(dagor::texture_compiler());
         return types;
     }();
     return all;
