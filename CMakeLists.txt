@@ -21,6 +21,7 @@ foreach(folder base os flat texture/codec texture audio shader material blk mode
                dialects/cryengine/textures dialects/cryengine/models dialects/cryengine/project
                dialects/dagor/textures
                dialects/dagor/models
+               dialects/source/text dialects/source/textures
                front agent cli dialects/cryengine/rc)
     add_subdirectory(src/${folder})
 endforeach()

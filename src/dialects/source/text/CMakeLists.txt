@@ -1,0 +1,1 @@
+smelt_library(source_text PUBLIC smelt_base)
