@@ -47,7 +47,9 @@ public:
 
     Token peek() const { return Lexer(*this).next(); }
 
-    [[noreturn]] void fail(int line, std::string problem) const { throw Error({*file_, line}, std::move(problem)); }
+    [[noreturn]] void fail(int line, std::string problem) const {
+        throw Error(Place{*file_, line}, std::move(problem));
+    }
 
 private:
     std::string_view take(std::size_t count) {
@@ -141,14 +143,14 @@ const KeyValue* KeyValue::find(std::string_view name) const {
 
 KeyValue read_keyvalues(std::string_view text, const std::string& file) {
     if (text.size() > max_keyvalues_size) {
-        throw Error({file, 0}, fmt::format("the file is over the limit of {}", describe_size(max_keyvalues_size)));
+        throw Error(Place{file, 0}, fmt::format("the file is over the limit of {}", describe_size(max_keyvalues_size)));
     }
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-        throw Error({file, 1}, "the file is UTF-16", "save it as UTF-8");
+        throw Error(Place{file, 1}, "the file is UTF-16", "save it as UTF-8");
     }
     // Some tools write the zero that ends their string.
     text = without_byte_order_mark(text.substr(0, text.find_last_not_of('\0') + 1));
-    if (text.find('\0') != text.npos) throw Error({file, 1}, "the file isn't text", "save it as UTF-8");
+    if (text.find('\0') != text.npos) throw Error(Place{file, 1}, "the file isn't text", "save it as UTF-8");
 
     Lexer lexer(text, file);
     KeyValue root{.is_block = true};
