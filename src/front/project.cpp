@@ -87,8 +87,10 @@ Project::Project(const Opening& opening)
 }
 
 engine::Report Project::build(const engine::BuildOptions& options) const {
+    const project::Dialect* const foreign = workspace.read_only() ? nullptr : dialect();
+    if (foreign && !options.focus()) foreign->before_build(workspace, catalog(), options.selection);
     engine::Report report = engine::build(workspace, catalog(), options);
-    if (dialect() && !workspace.read_only()) dialect()->after_build(workspace, catalog(), report);
+    if (foreign) foreign->after_build(workspace, catalog(), report);
     return report;
 }
 

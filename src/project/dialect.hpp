@@ -55,6 +55,9 @@ public:
     /// Whether a change to this file among the sources calls for another scan, as any new or deleted file does.
     virtual bool holds_settings(std::string_view path) const = 0;
 
+    /// Whether a file of this name in the output folder is one that people edit, and the scan lists.
+    virtual bool is_source_among_products(std::string_view /*path*/) const { return false; }
+
     /// The other files that the scan read or looked for, from the root.
     virtual std::vector<std::string> project_files() const = 0;
 
@@ -74,7 +77,11 @@ public:
     /// Where packs go unless the command line says, from the root. Nothing is the usual place.
     virtual std::optional<std::string> pack_folder(std::size_t /*platform*/) const { return std::nullopt; }
 
-    /// After each build that may write, with its lock still held. What goes wrong joins the report's diagnostics.
+    /// Before each build that may write and isn't confined to a few changed assets, with its lock held.
+    virtual void before_build(engine::Workspace&, const engine::Catalog&, const engine::Selection&) const {}
+
+    /// After each build that may write, and after a clean, with the lock still held. What goes wrong joins the
+    /// report's diagnostics.
     virtual void after_build(engine::Workspace&, const engine::Catalog&, engine::Report&) const {}
 };
 
