@@ -16,12 +16,15 @@ public:
     /// Reads the root's rc.ini, if there is one. Throws Error for a mistake in it, or a platform that it lacks.
     ProjectLayout(const project::Config& config, const project::ScanOptions& options);
 
-    /// An asset for each .cryasset, named as its main file. The DDS of any TIF is made on request.
+    /// An asset for each .cryasset, named as its main file.
     project::Inventory scan() override;
 
     bool holds_settings(std::string_view path) const override;
     std::vector<std::string> project_files() const override { return {ini_file_name}; }
     project::ForeignSettings settings_of(const engine::Catalog& catalog, engine::Target target) const override;
+
+    /// Answers the texture compiler, and makes the DDS of any TIF on request. The catalog then points into this.
+    void serve(engine::Catalog& catalog) const;
 
     /// For each of the project's platforms. `folder` is the source's, from the root.
     engine::Recipes recipes_for(const std::string& type, const std::string& folder) const;
@@ -32,7 +35,6 @@ public:
     std::vector<Platform> platforms;
 
 private:
-    void serve(engine::Catalog& catalog) const;
     void scan_folder(const std::string& folder, project::Inventory& found, std::vector<std::string> real_parents) const;
     engine::Asset asset_for(const std::string& descriptor_name) const;
     std::optional<engine::Asset> texture_for(const std::string& name, const std::string& given_source) const;
