@@ -20,32 +20,14 @@ namespace {
 
 using model::Scene;
 
-/// `file` is relative to the source's folder, or empty for the source.
-Scene read_scene(engine::Context& context, ByteView bytes, const std::string& file) {
-    const std::string folder(folder_of(file));
-    const model::ImportHost host{[&](const std::string& path) { return context.read(join_path(folder, path)); },
-                                 [&](std::string message) { context.warn(std::move(message), {file}); }};
-    const std::string name = file.empty() ? 'x' + context.ask(engine::topic::source_extensions) : file;
-    try {
-        Scene scene = model::read_model(bytes, extension_of(name), host);
-        change_space(scene, {}, context.settings().number("scale"));
-        if (supply_missing_ranges(scene)) host.warn("a LOD group has no distances, so its levels change every 20 m");
-        for (model::Node& node : scene.nodes) node.is_joint |= context.settings().flag("all_animated");
-        for (model::Image& image : scene.images) {
-            for (std::string& path : image.paths)
-                path = normal_path(is_absolute_anywhere(path) ? path : join_path(folder, path));
-        }
-        return scene;
-    } catch (const Error& error) {
-        const Place& place = error.diagnostic().place;
-        throw Error(Place{place.file.empty() ? file : join_path(folder, place.file), place.line}, error.what());
-    }
-}
-
-Scene read_other(engine::Context& context, const std::string& file, const char* hint) {
-    const auto bytes = context.read(file);
-    if (!bytes) throw Error(fmt::format("there is no file '{}'", file), hint);
-    return read_scene(context, *bytes, normal_path(file));
+/// `file` is as for `read_model_file`.
+Scene read_scene(engine::Context& context, const std::string& file, const char* hint = "") {
+    Scene scene = read_model_file(context, file, hint);
+    change_space(scene, {}, context.settings().number("scale"));
+    if (supply_missing_ranges(scene))
+        context.warn("a LOD group has no distances, so its levels change every 20 m", {normal_path(file)});
+    for (model::Node& node : scene.nodes) node.is_joint |= context.settings().flag("all_animated");
+    return scene;
 }
 
 /// NAME.lod01.EXT, for a source that is NAME.EXT or NAME.lod00.EXT.
@@ -59,8 +41,8 @@ std::string default_level_file(engine::Context& context, std::size_t level) {
 Scene read_finest_level(engine::Context& context, const Settings& entry) {
     const bool is_named = !entry.text("file").empty();
     const std::string file = is_named ? entry.text("file") : default_level_file(context, 0);
-    if (is_named || context.read(file)) return read_other(context, file, "paths start at the source's folder");
-    return read_scene(context, context.take_source(), "");
+    if (is_named || context.read(file)) return read_scene(context, file, "paths start at the source's folder");
+    return read_scene(context, "");
 }
 
 Scene read_levels(engine::Context& context, std::span<const Settings> entries) {
@@ -73,7 +55,7 @@ Scene read_levels(engine::Context& context, std::span<const Settings> entries) {
         } else {
             const std::string& named = entries[level].text("file");
             const std::string file = named.empty() ? default_level_file(context, level) : named;
-            const Scene coarser = read_other(context, file, "add it, or give that `lod` entry a `file`");
+            const Scene coarser = read_scene(context, file, "add it, or give that `lod` entry a `file`");
             try {
                 add_level(scene, coarser, {static_cast<int>(level), nearest, range});
             } catch (const Error& error) {
@@ -91,7 +73,7 @@ std::vector<model::Attachment> read_attachments(engine::Context& context, std::s
     std::vector<model::Attachment> attachments;
     for (const Settings& entry : entries) {
         const std::string &file = entry.text("file"), &to = entry.text("to"), &node = entry.text("node");
-        if (!parts.contains(file)) parts[file] = read_other(context, file, "paths start at the source's folder");
+        if (!parts.contains(file)) parts[file] = read_scene(context, file, "paths start at the source's folder");
         attachments.push_back({file, &parts[file], to, node.empty() ? to : node, entry.text("prefix"),
                                read_attachments(context, entry.tables("attach"), parts)});
     }
@@ -100,10 +82,32 @@ std::vector<model::Attachment> read_attachments(engine::Context& context, std::s
 
 } // namespace
 
+Scene read_model_file(engine::Context& context, const std::string& path, const char* hint) {
+    const Bytes source = path.empty() ? context.take_source() : Bytes();
+    const auto bytes = path.empty() ? std::optional<ByteView>(source) : context.read(path);
+    if (!bytes) throw Error(fmt::format("there is no file '{}'", path), hint);
+
+    const std::string file = normal_path(path), folder(folder_of(file));
+    const model::ImportHost host{[&](const std::string& other) { return context.read(join_path(folder, other)); },
+                                 [&](std::string message) { context.warn(std::move(message), {file}); }};
+    const std::string name = file.empty() ? 'x' + context.ask(engine::topic::source_extensions) : file;
+    try {
+        Scene scene = model::read_model(*bytes, extension_of(name), host);
+        for (model::Image& image : scene.images) {
+            for (std::string& place : image.paths)
+                place = normal_path(is_absolute_anywhere(place) ? place : join_path(folder, place));
+        }
+        return scene;
+    } catch (const Error& error) {
+        const Place& place = error.diagnostic().place;
+        throw Error(Place{place.file.empty() ? file : join_path(folder, place.file), place.line}, error.what());
+    }
+}
+
 LoadedModel load_model(engine::Context& context) {
     const Settings& settings = context.settings();
     const auto& levels = settings.tables("lod");
-    LoadedModel loaded{levels.empty() ? read_scene(context, context.take_source(), "") : read_levels(context, levels)};
+    LoadedModel loaded{levels.empty() ? read_scene(context, "") : read_levels(context, levels)};
     Scene& scene = loaded.scene;
     if (scene.nodes.empty()) throw Error("the model holds nothing");
 

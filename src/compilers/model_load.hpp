@@ -12,6 +12,10 @@ struct LoadedModel {
     std::map<std::string, int> aliases;
 };
 
+/// One valid scene, as its file has it. `path` starts at the source's folder, and so do its images' paths; an empty
+/// one takes the source from the context. `hint` is for a file that is missing.
+model::Scene read_model_file(engine::Context& context, const std::string& path, const char* hint = "");
+
 /// Reads the source with its LOD files and attachments, at the settings' scale. Takes the source from the context.
 LoadedModel load_model(engine::Context& context);
 

@@ -31,7 +31,7 @@ std::optional<std::string> find_by_stem(const std::string& path) {
     const auto folder = os::find_folder("", std::string(folder_of(path)));
     const std::string stem = fold_case(without_extension(file_name_of(path)));
     for (const os::FolderEntry& entry : folder ? os::list_folder(*folder) : std::vector<os::FolderEntry>()) {
-        constexpr std::array<std::string_view, 6> kinds{".asset", ".fbx", ".gltf", ".glb", ".dae", ".bvh"};
+        constexpr std::array<std::string_view, 7> kinds{".asset", ".fbx", ".gltf", ".glb", ".dae", ".dag", ".bvh"};
         const bool may_have_one = std::ranges::count(kinds, fold_case(extension_of(entry.name))) > 0;
         if (may_have_one && fold_case(without_extension(entry.name)) == stem) return join_path(*folder, entry.name);
     }

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace smelt::model {
 namespace {
@@ -19,8 +20,8 @@ bool is_target(std::span<const Attachment> attachments, const std::string& prefi
     });
 }
 
-/// By node: its name, made unique among those below `top`; nothing for the others. Empty names stay empty.
-std::vector<std::optional<std::string>> names_below(const Scene& scene, int top) {
+/// By node: its name if it is below `top`; nothing for the others. Empty names stay empty.
+std::vector<std::optional<std::string>> names_below(const Scene& scene, int top, Namesakes namesakes) {
     std::vector<std::optional<std::string>> names(scene.nodes.size());
     std::vector<std::string*> named;
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -29,7 +30,7 @@ std::vector<std::optional<std::string>> names_below(const Scene& scene, int top)
         std::string& name = names[i].emplace(node.name);
         if (!name.empty()) named.push_back(&name);
     }
-    UniqueNames(UniqueNames::Use::Label, "").make_unique(named);
+    if (namesakes == Namesakes::Rename) UniqueNames(UniqueNames::Use::Label, "").make_unique(named);
     return names;
 }
 
@@ -41,8 +42,8 @@ Error missing_node(std::string_view where, const std::string& name, std::span<co
 
 class Assembly {
 public:
-    explicit Assembly(Scene& scene) : scene_(scene) {
-        const auto names = names_below(scene, none);
+    Assembly(Scene& scene, Namesakes namesakes) : scene_(scene), namesakes_(namesakes) {
+        const auto names = names_below(scene, none, namesakes);
         for (int i = 0; i < std::ssize(names); ++i) {
             scene.nodes[i].name = *names[i];
             const bool is_coarser_level = scene.nodes[i].detail && scene.nodes[i].detail->level > 0;
@@ -66,6 +67,11 @@ public:
 
     /// Joints come first, so that only the nodes that hold stray meshes are renamed.
     std::map<std::string, int> finish() {
+        if (!repeated_.empty()) {
+            throw Error(fmt::format("the skeleton has more than one node of these names: '{}'",
+                                    join(std::vector(repeated_.begin(), repeated_.end()), "', '")),
+                        "rename them, or give each attachment a prefix of its own");
+        }
         std::vector<std::string*> names;
         for (const bool joints : {true, false}) {
             for (Node& node : scene_.nodes) {
@@ -82,10 +88,13 @@ private:
         Node& node = scene_.nodes[position];
         node.is_joint = true;
         if (!node.name.empty() && !joints_.emplace(node.name, position).second) {
-            throw Error(fmt::format("the skeleton has a '{}' already", node.name),
-                        "give this attachment a `prefix` of its own");
+            if (namesakes_ == Namesakes::Rename) {
+                throw Error(fmt::format("the skeleton has a '{}' already", node.name),
+                            "give this attachment a `prefix` of its own");
+            }
+            repeated_.insert(node.name);
         }
-        if (joints_.size() > most_joints) throw Error(fmt::format("there are more than {} joints", most_joints));
+        if (++joint_count_ > most_joints) throw Error(fmt::format("there are more than {} joints", most_joints));
         return position;
     }
 
@@ -97,7 +106,7 @@ private:
         if (top == std::ssize(part.nodes)) throw missing_node("the file", one.node, part.nodes);
 
         const std::string prefix = outer_prefix + one.prefix, top_name = prefix + one.node;
-        const auto names = names_below(part, top);
+        const auto names = names_below(part, top, namesakes_);
         Graft graft(scene_, part, Graft::Sameness::Equal);
         std::vector<int> placed(part.nodes.size(), none);
         // The top node makes way for its target, unless a nested attachment could find it in no other way.
@@ -126,14 +135,17 @@ private:
     }
 
     Scene& scene_;
+    Namesakes namesakes_;
+    std::size_t joint_count_ = 0;
     std::map<std::string, int> joints_;
+    std::set<std::string> repeated_;
     std::map<std::string, int> aliases_;
 };
 
 } // namespace
 
-std::map<std::string, int> attach_parts(Scene& scene, std::span<const Attachment> attachments) {
-    Assembly assembly(scene);
+std::map<std::string, int> attach_parts(Scene& scene, std::span<const Attachment> attachments, Namesakes namesakes) {
+    Assembly assembly(scene, namesakes);
     assembly.attach_all(attachments, "", "");
     return assembly.finish();
 }

@@ -20,9 +20,18 @@ struct Attachment {
     std::vector<Attachment> attachments;
 };
 
+/// Whether two nodes of one file may have the same name.
+enum class Namesakes {
+    /// The later one gets a number.
+    Rename,
+    /// They are listed in one error, with the names that the parts repeat.
+    Refuse,
+};
+
 /// Makes every node of a valid scene a joint, and adds the attachments in order, depth first, with their meshes.
 /// Returns, for each `node` that made way, its prefixed name and the node that stands for it. Throws Error, naming the
 /// attachment, for a node that is missing or a name that is repeated.
-std::map<std::string, int> attach_parts(Scene& scene, std::span<const Attachment> attachments);
+std::map<std::string, int> attach_parts(Scene& scene, std::span<const Attachment> attachments,
+                                        Namesakes namesakes = Namesakes::Rename);
 
 } // namespace smelt::model

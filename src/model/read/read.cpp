@@ -1,6 +1,7 @@
 #include "model/read/read.hpp"
 
 #include "base/text.hpp"
+#include "model/dag/dag.hpp"
 #include "model/exchange/exchange.hpp"
 #include "model/fbx/fbx.hpp"
 #include "model/gltf/gltf.hpp"
@@ -12,7 +13,7 @@ namespace smelt::model {
 
 std::span<const Importer> importers() {
     static const std::vector<Importer> all = [] {
-        std::vector<Importer> list{fbx_importer(), gltf_importer()};
+        std::vector<Importer> list{fbx_importer(), gltf_importer(), dag_importer()};
         std::ranges::move(exchange_importers(), std::back_inserter(list));
         return list;
     }();

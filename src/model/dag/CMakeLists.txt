@@ -1,0 +1,1 @@
+smelt_library(dag PUBLIC smelt_scene PRIVATE smelt_blk smelt_exchange)
