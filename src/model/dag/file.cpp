@@ -69,13 +69,14 @@ Channel read_channel(ByteReader& in, std::size_t count, std::size_t width, std::
     Channel channel;
     channel.values = read_each(in, count, width * sizeof(float), [&](ByteReader& item) {
         Vec3 value{};
-        std::memcpy(value.data(), item.take(width * sizeof(float)).data(), std::min(width * sizeof(float), sizeof value));
+        std::memcpy(value.data(), item.take(width * sizeof(float)).data(),
+                    std::min(width * sizeof(float), sizeof value));
         return value;
     });
     // Without values, the indices mean nothing.
     const std::size_t limit = count == 0 ? SIZE_MAX : count;
-    channel.corners =
-        read_each(in, faces, 3 * sizeof(Index), [&](ByteReader& item) { return read_triple<Index>(item, limit, what); });
+    channel.corners = read_each(in, faces, 3 * sizeof(Index),
+                                [&](ByteReader& item) { return read_triple<Index>(item, limit, what); });
     return channel;
 }
 

@@ -72,7 +72,8 @@ void add_textures(material::Material& body, const FileMaterial& material, const 
 Material make_material(const FileMaterial& material, const File& file, Scene& scene) {
     material::Material body = exchange::plain_material();
     add_textures(body, material, file, scene);
-    if (!body.textures.contains("base_color")) body.parameters["base_color"].numbers = linear_color(material.diffuse, 4);
+    if (!body.textures.contains("base_color"))
+        body.parameters["base_color"].numbers = linear_color(material.diffuse, 4);
     body.parameters["emissive"].numbers = linear_color(material.emissive, 3);
     if (material.specular != FileMaterial::Color{}) {
         body.parameters["specular_color"].numbers = linear_color(material.specular, 3);

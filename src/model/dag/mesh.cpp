@@ -54,8 +54,9 @@ Channel smooth_normals(const Geometry& mesh, bool mirrors) {
         }
     }
     normals.values.resize(sums.size());
-    std::ranges::transform(sums, normals.values.begin(),
-                           [](const glm::dvec3& sum) { return to_floats(glm::length(sum) > 0 ? glm::normalize(sum) : sum); });
+    std::ranges::transform(sums, normals.values.begin(), [](const glm::dvec3& sum) {
+        return to_floats(glm::length(sum) > 0 ? glm::normalize(sum) : sum);
+    });
     return normals;
 }
 

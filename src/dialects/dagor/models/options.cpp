@@ -10,6 +10,7 @@ std::vector<Option> model_options() {
              .help = "Levels of detail, the nearest first: the file `fname`, drawn up to `range` metres",
              .keys = {{.name = "range", .fallback = 0.0, .minimum = 0}, {"fname", ""}}},
             {"ref_skeleton", "", "The skeleton asset whose joints move the nodes of the same names"},
+            {"joint_prefix", "", "For a part that `ref_skeleton` has twice: the whole prefix of the copy to follow"},
             {"texref_prefix", "", "Goes before the name of every texture that the model refers to"},
             {"all_animated", false, "Every node of a dynModel keeps its own mesh and matrix"},
             {"all_animated_nodes", false, "The same as `all_animated`"},
