@@ -2,6 +2,7 @@
 
 // A .dag file as it is stored. Its texts are views of the file's bytes.
 
+#include "base/error.hpp"
 #include "model/math.hpp"
 
 namespace smelt::model::dag {
