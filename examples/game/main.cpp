@@ -1,4 +1,4 @@
-// A lit yard with a skinned robot, or any one product. Run it with no arguments for its usage.
+// A lit yard with a skinned robot, or another project's products. Run it with no arguments for its usage.
 
 #include "options.hpp"
 
@@ -22,13 +22,27 @@ void expect_ok(SmeltStatus status, const std::string& subject) {
 void mount(smelt::rt::Store& store, const std::string& path) {
     if (!std::filesystem::is_directory(path)) return expect_ok(store.mount_pack(path.c_str()), path);
     std::vector<std::string> packs;
-    for (const auto& entry : std::filesystem::directory_iterator(path)) {
-        if (entry.path().extension() == ".pack") packs.push_back(entry.path().string());
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(path)) {
+        const std::string file = entry.path().string();
+        if (file.ends_with(".pack") || file.ends_with(".dxp.bin")) packs.push_back(file);
     }
     std::ranges::sort(packs, {},
                       [](const std::string& pack) { return std::pair(pack.ends_with(".patch.pack"), pack); });
     for (const std::string& pack : packs) mount(store, pack);
     if (packs.empty()) expect_ok(store.mount_folder(path.c_str()), path);
+}
+
+/// Nothing for the demo's project, which has a scene of its own.
+std::vector<std::string> list_meshes(const smelt::rt::Store& store) {
+    std::vector<std::string> names;
+    const auto add = [](void* list, const SmeltEntry* entry) {
+        if (std::string_view(entry->name).ends_with(".mesh"))
+            static_cast<std::vector<std::string>*>(list)->emplace_back(entry->name);
+    };
+    expect_ok(smelt_list(store.get(), add, &names), "the products");
+    std::ranges::sort(names);
+    const bool is_demo = std::ranges::count(names, "yard.mesh") > 0 || std::ranges::count(names, "robot.mesh") > 0;
+    return is_demo ? std::vector<std::string>() : names;
 }
 
 Owned<SmeltLive> follow_agent(const smelt::rt::Store& store, const Options& options) {
@@ -111,6 +125,7 @@ std::vector<std::string> reload_changes(SmeltLive* live, Library& library) {
 int run(Options options) {
     smelt::rt::Store store;
     for (const std::string& path : options.data) mount(store, path);
+    if (options.direction.shown.empty()) options.direction.shown = list_meshes(store);
     const Owned<SmeltLive> live = follow_agent(store, options);
     const Window window(options);
     Library library(store, options.mips, [&](const std::string& name) {

@@ -13,7 +13,8 @@ constexpr const char* usage = R"(usage: smelt-game DATA... [OPTIONS]
 
 DATA is a pack, a folder of packs such as packs/pc, or a folder of products such as game/pc.
 
-  --show NAME         one mesh, skeleton, clip, texture or material, instead of the demo's yard
+  --show NAME         one mesh, skeleton, clip, texture or material, instead of the demo's yard or every mesh;
+                      repeat it for several meshes
   --clip NAME         a clip to play; give two to blend them
   --blend SHARE       of the second clip, from 0 to 1
   --time SECONDS      stop the clock there
@@ -45,7 +46,7 @@ Options read_options(std::span<char*> words) {
             throw std::runtime_error(std::string(word).append(" can't be ").append(digits));
         };
         // clang-format off
-        if (word == "--show") direction.shown = text();
+        if (word == "--show") direction.shown.push_back(text());
         else if (word == "--clip") direction.clips.push_back(text());
         else if (word == "--blend") direction.blend = number(0, 1);
         else if (word == "--time") direction.time = number(0, 1e9F), options.is_paused = true;
@@ -65,6 +66,8 @@ Options read_options(std::span<char*> words) {
         else options.data.push_back(word);
         // clang-format on
     }
+    const auto is_mesh = [](const std::string& name) { return name.ends_with(".mesh"); };
+    if (direction.shown.size() > 1 && !std::ranges::all_of(direction.shown, is_mesh)) throw std::runtime_error(usage);
     if ((options.data.empty() && !options.fetches) || direction.clips.size() > 2) throw std::runtime_error(usage);
     return options;
 }

@@ -3,6 +3,8 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <stdexcept>
 
@@ -63,12 +65,21 @@ Frame yard(Library& library, const Direction& direction) {
     return frame;
 }
 
-Frame show_mesh(Library& library, const std::string& name, std::span<const std::string> clips,
-                const Direction& direction) {
-    Frame frame{.instances = {actor(library, name, clips, direction)}};
-    const Model* model = frame.instances.front().model;
-    const auto& [least, most] = model ? model->view->file->bounds : SmeltBounds{};
-    frame_box(frame, {least[0], least[1], least[2]}, {most[0], most[1], most[2]}, direction);
+/// Each where it was modelled, or where its skeleton puts it, as the parts of a composite are.
+Frame show_meshes(Library& library, std::span<const std::string> names, std::span<const std::string> clips,
+                  const Direction& direction) {
+    Frame frame;
+    glm::vec3 least(0), most(0);
+    for (const std::string& name : names) {
+        Instance instance = actor(library, name, clips, direction);
+        if (!instance.model) continue;
+        const SmeltBounds& bounds = instance.model->view->file->bounds;
+        const auto& [from, to] = std::bit_cast<std::array<glm::vec3, 2>>(bounds);
+        least = frame.instances.empty() ? from : glm::min(least, from);
+        most = frame.instances.empty() ? to : glm::max(most, to);
+        frame.instances.push_back(std::move(instance));
+    }
+    frame_box(frame, least, most, direction);
     return frame;
 }
 
@@ -106,16 +117,16 @@ Frame show_bones(Library& library, const std::string& name, std::span<const std:
 /// On the mesh of its skeleton's model, if there is one.
 Frame show_clip(Library& library, const Direction& direction) {
     std::vector<std::string> clips = direction.clips;
-    clips.insert(clips.begin(), direction.shown);
-    const SmeltClip* clip = library.clip(direction.shown);
+    clips.insert(clips.begin(), direction.shown.front());
+    const SmeltClip* clip = library.clip(clips.front());
     const std::string skeleton = clip ? clip->skeleton : "", mesh = skeleton.substr(0, skeleton.rfind('.')) + ".mesh";
-    return library.has(mesh) ? show_mesh(library, mesh, clips, direction)
+    return library.has(mesh) ? show_meshes(library, {&mesh, 1}, clips, direction)
                              : show_bones(library, skeleton, clips, direction);
 }
 
 Frame show_texture(Library& library, const Direction& direction) {
     Frame frame{.eye = {0, 0, 2.9F * direction.zoom}};
-    if (const Texture* texture = library.texture(direction.shown)) {
+    if (const Texture* texture = library.texture(direction.shown.front())) {
         const glm::vec3 size(std::min(texture->aspect, 1.0F), std::min(1 / texture->aspect, 1.0F), 1);
         frame.props.push_back({.is_square = true, .place = glm::scale(glm::mat4(1), size), .picture = texture});
     }
@@ -125,9 +136,9 @@ Frame show_texture(Library& library, const Direction& direction) {
 } // namespace
 
 Frame stage(Library& library, const Direction& direction) {
-    const std::string& name = direction.shown;
-    if (name.empty()) return yard(library, direction);
-    if (name.ends_with(".mesh")) return show_mesh(library, name, direction.clips, direction);
+    if (direction.shown.empty()) return yard(library, direction);
+    const std::string& name = direction.shown.front();
+    if (name.ends_with(".mesh")) return show_meshes(library, direction.shown, direction.clips, direction);
     if (name.ends_with(".skeleton")) return show_bones(library, name, direction.clips, direction);
     if (name.ends_with(".anim")) return show_clip(library, direction);
     if (name.ends_with(".dds") || name.ends_with(".ktx2")) return show_texture(library, direction);

@@ -9,8 +9,8 @@
 namespace game {
 
 struct Direction {
-    /// One product. With none, it is the demo's yard.
-    std::string shown;
+    /// One product, or several meshes. With none, it is the demo's yard.
+    std::vector<std::string> shown;
     /// At most two.
     std::vector<std::string> clips;
     /// The second clip's share. With none, it comes and goes.
