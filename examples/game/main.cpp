@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
+#include <set>
 
 namespace game {
 namespace {
@@ -33,16 +34,19 @@ void mount(smelt::rt::Store& store, const std::string& path) {
 }
 
 /// Nothing for the demo's project, which has a scene of its own.
-std::vector<std::string> list_meshes(const smelt::rt::Store& store) {
-    std::vector<std::string> names;
-    const auto add = [](void* list, const SmeltEntry* entry) {
-        if (std::string_view(entry->name).ends_with(".mesh"))
-            static_cast<std::vector<std::string>*>(list)->emplace_back(entry->name);
-    };
-    expect_ok(smelt_list(store.get(), add, &names), "the products");
-    std::ranges::sort(names);
-    const bool is_demo = std::ranges::count(names, "yard.mesh") > 0 || std::ranges::count(names, "robot.mesh") > 0;
-    return is_demo ? std::vector<std::string>() : names;
+std::vector<std::string> list_meshes(const smelt::rt::Store& store, std::span<const std::string> data) {
+    using Names = std::set<std::string>;
+    Names names;
+    const auto add = [](void* list, const SmeltEntry* entry) { static_cast<Names*>(list)->emplace(entry->name); };
+    expect_ok(smelt_list(store.get(), add, &names), "the packs");
+    for (const std::string& path : data) {
+        if (!std::filesystem::is_directory(path)) continue;
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(path))
+            names.insert(entry.path().lexically_relative(path).generic_string());
+    }
+    if (names.contains("yard.mesh") || names.contains("robot.mesh")) return {};
+    std::erase_if(names, [](const std::string& name) { return !name.ends_with(".mesh"); });
+    return {names.begin(), names.end()};
 }
 
 Owned<SmeltLive> follow_agent(const smelt::rt::Store& store, const Options& options) {
@@ -125,7 +129,7 @@ std::vector<std::string> reload_changes(SmeltLive* live, Library& library) {
 int run(Options options) {
     smelt::rt::Store store;
     for (const std::string& path : options.data) mount(store, path);
-    if (options.direction.shown.empty()) options.direction.shown = list_meshes(store);
+    if (options.direction.shown.empty()) options.direction.shown = list_meshes(store, options.data);
     const Owned<SmeltLive> live = follow_agent(store, options);
     const Window window(options);
     Library library(store, options.mips, [&](const std::string& name) {

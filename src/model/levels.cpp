@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 namespace smelt::model {
 namespace {
@@ -16,6 +17,27 @@ namespace {
 void refuse_lod_groups(const Scene& scene) {
     if (std::ranges::none_of(scene.nodes, [](const Node& node) { return node.detail.has_value(); })) return;
     throw Error("this file has LOD groups of its own", "remove those, or the `lod` entries");
+}
+
+/// A level's range holds for all below it, so the finest level's meshes at and above a node move to children of their
+/// own before a coarser level can hang there.
+void lift_ranges_from(Scene& scene, int index) {
+    for (; index != none; index = scene.nodes[index].parent) {
+        Node& node = scene.nodes[index];
+        if (!node.detail) continue;
+        Node child{.name = node.name + "_lod0",
+                   .parent = index,
+                   .mesh = std::exchange(node.mesh, none),
+                   .skin = std::exchange(node.skin, none),
+                   .detail = std::exchange(node.detail, std::nullopt)};
+        for (Clip& clip : scene.clips) {
+            for (Track& track : clip.tracks) {
+                if (track.node == index && track.path == Track::Path::Weights)
+                    track.node = static_cast<int>(scene.nodes.size());
+            }
+        }
+        scene.nodes.push_back(std::move(child));
+    }
 }
 
 } // namespace
@@ -58,6 +80,7 @@ void add_level(Scene& scene, const Scene& level, const Detail& detail) {
         int parent = match == none ? none : by_name.at(level.nodes[match].name);
         // Distances count from a level's parent, so it goes beside the finest level unless it must move with that.
         if (parent != none && scene.nodes[parent].detail && joints[parent] == none) parent = scene.nodes[parent].parent;
+        lift_ranges_from(scene, parent);
         const bool is_in_place =
             parent != none && (worlds[parent] == level_worlds[i] || glm::determinant(worlds[parent]) == 0);
         const Transform local =
