@@ -41,10 +41,9 @@ std::optional<Rig> find_named_rig(engine::Context& context, const model::Scene& 
 }
 
 /// A skin can't be drawn without a skeleton, so a model that names none gets its own.
-Rig make_own_rig(engine::Context& context, const model::Scene& finest, std::string& product) {
-    model::Scene nodes{.nodes = finest.nodes, .skins = finest.skins};
-    nodes.nodes.front().is_joint = true;
-    const model::Skeleton skeleton = make_skeleton(nodes, choose_joints(nodes));
+Rig make_own_rig(engine::Context& context, model::Scene finest, std::string& product) {
+    finest.nodes.front().is_joint = true;
+    const model::Skeleton skeleton = make_skeleton(finest, choose_joints(finest));
     product = emit(context, "/bones.skeleton", write_skeleton(skeleton));
     return {skeleton, finest, ""};
 }
