@@ -87,6 +87,8 @@ Value Option::accept(const Value& value) const {
         if (is<std::vector<std::string>>(fallback)) return std::vector{*text};
     } else if (const auto number = as_number(value); number && in_range(*number)) {
         if (is<double>(fallback)) return *number;
+        // A choice such as a version is easily written without its quotes.
+        if (is<std::string>(fallback) && std::ranges::count(choices, to_string(value)) > 0) return to_string(value);
         if (is<std::vector<double>>(fallback)) return std::vector{*number};
         const bool whole = *number == std::floor(*number) && std::abs(*number) < 0x1p53;
         if (is<std::int64_t>(fallback) && whole) return static_cast<std::int64_t>(*number);

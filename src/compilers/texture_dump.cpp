@@ -2,9 +2,14 @@
 
 #include "compilers/texture_options.hpp"
 #include "texture/channels.hpp"
+#include "texture/container/vtf.hpp"
+#include "texture/container/vtf_flags.hpp"
 #include "texture/read/read.hpp"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
+#include <cctype>
 
 namespace smelt::compilers {
 namespace {
@@ -57,7 +62,7 @@ Json describe(const texture::SourceImage& source, std::string_view container) {
             {"channels", describe(texture::used_channels(source.image.view()))}};
 }
 
-Json describe(const std::array<float, 4>& color) {
+Json describe(std::span<const float> color) {
     Json values = Json::array();
     for (const float value : color) values.push_back(std::round(value * 1e4) / 1e4);
     return values;
@@ -73,6 +78,43 @@ Json describe(const texture::Metadata& metadata) {
             {"average_color", describe(metadata.average_color)}};
 }
 
+/// Its three letters, if it has them.
+std::string tag_name(texture::VtfResource::Tag tag) {
+    if (tag == texture::VtfResource::Tag::Sheet) return "sheet";
+    if (tag == texture::VtfResource::Tag::Hotspots) return "hotspots";
+    const auto number = static_cast<std::uint32_t>(tag);
+    std::string letters;
+    for (const int shift : {0, 8, 16}) {
+        const auto letter = static_cast<unsigned char>(number >> shift);
+        if (!std::isalnum(letter)) return fmt::format("0x{:06x}", number);
+        letters += static_cast<char>(letter);
+    }
+    return letters;
+}
+
+Json describe(const texture::VtfInfo& vtf, const texture::Layout& layout) {
+    const texture::VtfOptions& options = vtf.options;
+    Json flags = Json::array(), resources = Json::array();
+    for (const texture::VtfFlag& flag : texture::all_vtf_flags()) {
+        if (options.flags & flag.bit && flag.exists_in(options.version)) flags.push_back(flag.name);
+    }
+    for (const texture::VtfResource& resource : options.resources) resources.push_back(tag_name(resource.tag));
+    return {{"version", fmt::format("7.{}", options.version)},
+            {"format", options.format},
+            {"flag_bits", options.flags},
+            {"flags", std::move(flags)},
+            {"frames", std::max(layout.layers, 1)},
+            {"first_frame", options.first_frame},
+            {"faces", !layout.cube         ? 1
+                      : options.sphere_map ? 7
+                                           : 6},
+            {"reflectivity", describe(vtf.reflectivity)},
+            {"bump_scale", std::round(options.bump_scale * 1e4) / 1e4},
+            {"thumbnail", options.thumbnail ? Json{vtf.thumbnail.width, vtf.thumbnail.height} : Json()},
+            {"compression", std::array{"none", "deflate", "zstd"}.at(static_cast<std::size_t>(options.compression))},
+            {"resources", std::move(resources)}};
+}
+
 } // namespace
 
 std::optional<Json> describe_texture(ByteView file) {
@@ -80,6 +122,7 @@ std::optional<Json> describe_texture(ByteView file) {
     if (texture::is_texture_file(file)) {
         const texture::TextureFile contents = texture::read_texture(file);
         json = describe(contents.layout, name_of(contents.container));
+        if (texture::is_vtf(file)) json["vtf"] = describe(texture::read_vtf_info(file), contents.layout);
     } else if (const auto container = texture::image_container(file)) {
         json = describe(texture::read_image(file), *container);
     } else {

@@ -1,6 +1,7 @@
 #include "compilers/texture_options.hpp"
 
 #include "base/text.hpp"
+#include "texture/container/vtf_flags.hpp"
 
 #include <fmt/core.h>
 
@@ -15,12 +16,13 @@ using Numbers = std::vector<double>;
 const Words qualities{"fast", "normal", "best"};
 const Words families{"uncompressed", "bc", "etc2", "astc", "any"};
 const Words error_weights{"uniform", "luminance"};
-const Words containers{"dds", "ktx2", "png"};
+const Words containers{"dds", "ktx2", "png", "vtf"};
 const Words filters{"box", "triangle", "cubic", "lanczos", "kaiser"};
 const Words wraps{"wrap", "clamp", "mirror", "border"};
 const Words powers_of_two{"keep", "round", "up", "down", "refuse"};
 const Words shapes{"keep", "cube", "array"};
 const Words prefilters{"none", "ggx", "cosine"};
+const Words vtf_versions{"7.1", "7.2", "7.3", "7.4", "7.5", "7.6"};
 
 constexpr std::string_view channel_letters = "rgba01";
 
@@ -165,6 +167,28 @@ Processing processing(const Settings& settings) {
     return result;
 }
 
+VtfOptions vtf_options(const Settings& settings) {
+    if (settings.text("container") != "vtf") return {};
+    VtfOptions options{.version = 1 + chosen<int>(settings, "vtf_version", vtf_versions),
+                       .thumbnail = settings.flag("vtf_thumbnail"),
+                       .sphere_map = settings.flag("vtf_sphere_map")};
+    for (const std::string& name : settings.texts("vtf_flags")) {
+        const VtfFlag& flag = vtf_flag_named(name);
+        if (flag.bit & vtf_flag::automatic) refuse(settings, "vtf_flags", name + " follows from the images");
+        if (!flag.exists_in(options.version)) refuse_pair(settings, "vtf_flags", "vtf_version", "it has no " + name);
+        options.flags |= flag.bit;
+    }
+    const int zstd = whole_number(settings, "zstd"), deflate = whole_number(settings, "vtf_deflate");
+    if (zstd != 0 && deflate != 0) refuse_pair(settings, "zstd", "vtf_deflate");
+    if (zstd != 0 || deflate != 0) {
+        if (options.version < vtf_strata)
+            refuse_pair(settings, zstd ? "zstd" : "vtf_deflate", "vtf_version", "only 7.6 is compressed");
+        options.compression = zstd ? Compression::Zstd : Compression::Zlib;
+        options.compression_level = std::max(zstd, deflate);
+    }
+    return options;
+}
+
 } // namespace
 
 std::vector<Option> texture_options() {
@@ -173,7 +197,7 @@ std::vector<Option> texture_options() {
          .fallback = "bc7",
          .help =
              "The GPU format. A list such as \"bc1|bc3\" picks the first that holds the channels in use; \"auto\" the "
-             "smallest that reaches min_psnr; \"keep\" a DDS or KTX2 source's own",
+             "smallest that reaches min_psnr; \"keep\" a DDS, KTX2 or VTF source's own",
          .choices = format_names(),
          .alternatives = true},
         {"family", "any", "The compressed formats that the platform has, for \"auto\" and \"keep\"", families},
@@ -183,7 +207,12 @@ std::vector<Option> texture_options() {
         ranged("rdo", 0.0, 0, 20, "The dB of PSNR that BC1 and BC7 may lose for blocks that zstd packs smaller"),
         {"container", "dds", "The kind of file to write", containers},
         {"legacy_header", false, "Whether a DDS gets the header from before Direct3D 10, where its format has one"},
-        whole("zstd", 0, 0, 22, "The level of a KTX2 file's zstd compression; 0 for none"),
+        whole("zstd", 0, 0, 22, "The level of a KTX2 or VTF 7.6 file's zstd compression; 0 for none"),
+        {"vtf_version", "7.4", "A VTF file's version; 7.6 loads only in Strata Source", vtf_versions},
+        {"vtf_thumbnail", true, "Whether a VTF file gets a thumbnail"},
+        {"vtf_flags", Words{}, "Further flags for a VTF file, such as NO_LOD"},
+        {"vtf_sphere_map", false, "Whether a VTF cube map before 7.5 gets the seventh face that Valve's games expect"},
+        whole("vtf_deflate", 0, 0, 9, "The level of a VTF 7.6 file's Deflate compression; 0 for none"),
 
         {"colorspace",
          "srgb",
@@ -191,7 +220,7 @@ std::vector<Option> texture_options() {
          {"srgb", "linear", "keep"}},
         ranged("gamma", 0.0, 0, 8,
                "Filters colour raised to this power, in place of colorspace's curve; 0 for that curve"),
-        {"mips", true, "Whether to make mips, down to 1x1; \"keep\" takes a DDS or KTX2 source's own", {"keep"}},
+        {"mips", true, "Whether to make mips, down to 1x1; \"keep\" takes a DDS, KTX2 or VTF source's own", {"keep"}},
         {"filter", "box", "The filter for mips and resizing", filters},
         ranged("kaiser_alpha", 4.0, 0, 100, "Narrows the Kaiser filter's window"),
         ranged("kaiser_stretch", 1.0, 0.25, 4, "Sharpens the Kaiser filter"),
@@ -247,7 +276,7 @@ Recipe texture_recipe(const Settings& settings) {
                          .weights = chosen<Weights>(settings, "error_weights", error_weights),
                          .rdo = settings.number("rdo")},
             .container = {chosen<Container>(settings, "container", containers), settings.flag("legacy_header"),
-                          whole_number(settings, "zstd")},
+                          whole_number(settings, "zstd"), vtf_options(settings)},
             .nearest = settings.text("sampling") == "nearest",
             .anisotropy = whole_number(settings, "anisotropy"),
             .top_mips = fixed_list<int, 3>(settings, "top_mips"),

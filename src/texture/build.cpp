@@ -1,6 +1,8 @@
 #include "texture/build.hpp"
 
 #include "base/error.hpp"
+#include "texture/container/vtf.hpp"
+#include "texture/container/vtf_flags.hpp"
 #include "texture/normals.hpp"
 #include "texture/write.hpp"
 
@@ -58,6 +60,7 @@ FormatNeeds needs_of(const Source& source, const Arrangement& arrangement, const
     }
     // A shader works out z from x and y.
     if (processing.filtering.renormalize && swizzle.letters[2] == 'b') needs.use.blue = false;
+    needs.directions = processing.filtering.renormalize;
     if (source.stored_layout) needs.stored = source.stored_layout->format;
     needs.rearranged =
         !arrangement.packing.empty() || arrangement.relief != 0 || arrangement.swizzle.letters != Swizzle().letters;
@@ -108,14 +111,8 @@ Metadata metadata_for(const Recipe& recipe, const Processing& processing, const 
     return metadata;
 }
 
-} // namespace
-
-BuiltTexture build_texture(Bytes file, const Recipe& recipe, const Files& files, SharedWork* shared) {
-    BuiltTexture built{.shared_decoding = shared && shared->source};
-    Source source = built.shared_decoding ? *shared->source : read_source(std::move(file));
-    file = Bytes();
-    if (shared) shared->source = source;
-
+BuiltTexture build(Source source, const Recipe& recipe, const Files& files, SharedWork* shared) {
+    BuiltTexture built;
     Arrangement arrangement = recipe.arrangement;
     Processing processing = processing_for(recipe, source, arrangement);
     Filtering as_stored = processing.filtering;
@@ -130,7 +127,7 @@ BuiltTexture build_texture(Bytes file, const Recipe& recipe, const Files& files,
         if (processing.filtering.renormalize) processing.filtering.blue_filler = survey.blue_filler;
     }
     const FormatNeeds needs = needs_of(source, recipe.arrangement, processing);
-    const std::vector<Format> formats = candidate_formats(recipe.format, needs, recipe.container.container);
+    const std::vector<Format> formats = candidate_formats(recipe.format, needs, recipe.container);
     suit_to_formats(processing, formats, needs);
 
     built.shared_chain =
@@ -163,8 +160,31 @@ BuiltTexture build_texture(Bytes file, const Recipe& recipe, const Files& files,
                         .levels = recipe.container.container == Container::Png ? 1 : chain.slices.levels(),
                         .layers = chain.slices.layers,
                         .cube = chain.slices.cube};
-    built.file = encoder.write(layout, recipe.container, metadata_for(recipe, processing, chain, layout.levels));
+    ContainerOptions container = recipe.container;
+    if (needs.directions) container.vtf.flags |= vtf_flag::normal;
+    built.file = encoder.write(layout, container, metadata_for(recipe, processing, chain, layout.levels));
     return built;
+}
+
+} // namespace
+
+BuiltTexture build_texture(Bytes file, const Recipe& recipe, const Files& files, SharedWork* shared) {
+    Recipe completed = recipe;
+    if (recipe.container.container == Container::Vtf && is_vtf(file)) {
+        completed.container.vtf = inherit_from_vtf(recipe.container.vtf, file);
+    }
+    const bool shared_decoding = shared && shared->source;
+    Source source = shared_decoding ? *shared->source : read_source(std::move(file));
+    file = Bytes();
+    if (shared) shared->source = source;
+
+    BuiltTexture built = build(std::move(source), completed, files, shared);
+    built.shared_decoding = shared_decoding;
+    return built;
+}
+
+BuiltTexture build_texture(Source source, const Recipe& recipe) {
+    return build(std::move(source), recipe, {}, nullptr);
 }
 
 } // namespace smelt::texture

@@ -61,4 +61,7 @@ struct SharedWork {
 /// soon as the next is done with it. Throws Error for a bad file or an impossible recipe.
 BuiltTexture build_texture(Bytes file, const Recipe& recipe, const Files& files = {}, SharedWork* shared = nullptr);
 
+/// The same for images that are decoded already.
+BuiltTexture build_texture(Source source, const Recipe& recipe);
+
 } // namespace smelt::texture

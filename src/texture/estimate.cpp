@@ -29,7 +29,7 @@ double encode_cost(Format format, const EncodeOptions& options) {
 /// With every channel in use, and for a search the last compressed candidate, which stands for those before it.
 Format likely_format(const Recipe& recipe, Depth depth, std::optional<Format> stored) {
     const FormatNeeds needs{.use = {true, true, true, true}, .depth = depth, .stored = stored};
-    const auto formats = candidate_formats(recipe.format, needs, recipe.container.container);
+    const auto formats = candidate_formats(recipe.format, needs, recipe.container);
     const auto compressed = std::find_if(formats.rbegin(), formats.rend() - 1,
                                          [](Format format) { return info(format).family != Family::Plain; });
     return *compressed;

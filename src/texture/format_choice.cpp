@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace smelt::texture {
 namespace {
 
@@ -54,13 +56,36 @@ std::vector<Format> all_that_hold(Family family, const FormatNeeds& needs) {
     return formats;
 }
 
+/// The presets name formats that only Strata Source has, so older versions get what Valve's games have for the job.
+std::vector<Format> suit_to_vtf(std::vector<Format> formats, const FormatWish& wish, const FormatNeeds& needs,
+                                const VtfOptions& options) {
+    if (!options.format.empty()) return formats;
+    const bool is_named = wish.kind == FormatWish::Kind::Listed && wish.formats.size() == 1;
+    const bool is_kept = wish.kind == FormatWish::Kind::Keep;
+    const Format dxt = needs.use.alpha ? Bc3 : Bc1;
+    for (Format& format : formats) {
+        const bool is_float = info(format).depth == Depth::F32;
+        const bool has_no_number = info(format).family == Family::Plain && !can_hold(Container::Vtf, format);
+        if (has_no_number && !is_named) format = uncompressed_for(info(format).depth);
+        if (options.version >= vtf_strata) continue;
+        if (format == Bc7 || (format == Bc5 && needs.directions && !is_kept)) format = dxt;
+        if ((format == Bc4 || format == Bc5) && !is_named && !is_kept) format = dxt;
+        if (format == Bc6h || (is_float && !is_named)) format = Rgba16f;
+        if ((format == R8 || format == Rg8) && !is_named && !is_kept) format = Rgba8;
+    }
+    formats.erase(std::ranges::unique(formats).begin(), formats.end());
+    return formats;
+}
+
 } // namespace
 
 double bits_per_texel(Format format) {
     return 8.0 * info(format).block_bytes / (info(format).block_width * info(format).block_height);
 }
 
-std::vector<Format> candidate_formats(const FormatWish& wish, const FormatNeeds& needs, Container container) {
+std::vector<Format> candidate_formats(const FormatWish& wish, const FormatNeeds& needs,
+                                      const ContainerOptions& options) {
+    const Container container = options.container;
     const Format listed = first_that_holds(wish.formats, needs.use);
     if (container == Container::Png) {
         // Presets name GPU formats, which mean nothing here.
@@ -76,6 +101,7 @@ std::vector<Format> candidate_formats(const FormatWish& wish, const FormatNeeds&
         const bool is_offered = !wish.family || info(stored).family == family || info(stored).family == Family::Plain;
         formats = {is_offered && can_hold(container, stored) ? stored : nearest_in(family, stored, needs.use)};
     }
+    if (container == Container::Vtf) formats = suit_to_vtf(std::move(formats), wish, needs, options.vtf);
     for (const Format format : formats) {
         if (can_hold(container, format)) continue;
         throw Error(

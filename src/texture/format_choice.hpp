@@ -33,11 +33,14 @@ struct FormatNeeds {
     std::optional<Format> stored;
     /// Settings have put other things in the source's channels, which its format may not hold.
     bool rearranged = false;
+    /// It is a normal map.
+    bool directions = false;
 };
 
 /// The formats to try, the smallest first; several only for `Smallest`, whose last loses nothing.
 /// Throws Error if the wish names one that the container can't hold.
-std::vector<Format> candidate_formats(const FormatWish& wish, const FormatNeeds& needs, Container container);
+std::vector<Format> candidate_formats(const FormatWish& wish, const FormatNeeds& needs,
+                                      const ContainerOptions& options);
 
 /// What a texel takes.
 double bits_per_texel(Format format);

@@ -2,14 +2,15 @@
 
 #include "texture/container/layout.hpp"
 #include "texture/container/metadata.hpp"
+#include "texture/container/vtf_options.hpp"
 
 #include <optional>
 
 namespace smelt::texture {
 
-enum class Container { Dds, Ktx2, Png };
+enum class Container { Dds, Ktx2, Png, Vtf };
 
-/// "dds", "ktx2" or "png".
+/// "dds", "ktx2", "png" or "vtf".
 std::string_view name_of(Container container);
 
 struct ContainerOptions {
@@ -18,9 +19,11 @@ struct ContainerOptions {
     bool legacy_header = false;
     /// KTX2: the level of zstd's supercompression; zero for none.
     int zstd_level = 0;
+    VtfOptions vtf;
 };
 
-/// DDS has no ETC2 or ASTC. PNG has R8, L8, La8, Rgba8, R16 and Rgba16, where R is written as grey.
+/// DDS has no ETC2 or ASTC. PNG has R8, L8, La8, Rgba8, R16 and Rgba16, where R is written as grey. For VTF, see
+/// `all_vtf_formats`.
 bool can_hold(Container container, Format format);
 
 /// Writes a texture file. Encoders put their blocks straight into it, wherever the container allows.
@@ -41,11 +44,12 @@ private:
     BlankFile file_;
 };
 
-/// A DDS or KTX2 file. Its images lie in the bytes that it was read from or in `storage`, which a move keeps valid.
+/// A DDS, KTX2 or VTF file. Its images lie in the bytes that it was read from or in `storage`, which a move keeps
+/// valid.
 struct TextureFile {
     Container container = Container::Dds;
     Layout layout;
-    /// Only files that Smelt wrote have it.
+    /// Only DDS and KTX2 files that Smelt wrote have it.
     std::optional<Metadata> metadata;
     /// By level, then by slice.
     std::vector<ByteView> images;
@@ -55,7 +59,7 @@ struct TextureFile {
     ByteView image(int level, int slice) const { return images[level * layout.slices() + slice]; }
 };
 
-/// Whether the bytes start as a DDS or KTX2 file does.
+/// Whether the bytes start as a DDS, KTX2 or VTF file does.
 bool is_texture_file(ByteView file);
 
 /// Throws Error for a file that is broken, or holds a format or shape that Smelt doesn't have.
@@ -65,7 +69,7 @@ TextureFile read_texture(ByteView file);
 /// Nothing for other or broken files; never throws.
 std::optional<Layout> peek_texture(const ReadAt& file) noexcept;
 
-/// The metadata of any file that TextureWriter made, PNG included; nothing for other files.
+/// The metadata of any file that TextureWriter made, PNG included and VTF not; nothing for other files.
 std::optional<Metadata> read_metadata(ByteView file);
 
 /// The versions of the libraries that shape written files.

@@ -4,6 +4,7 @@
 #include "texture/codec/encode.hpp"
 #include "texture/codec/half.hpp"
 
+#include <cmath>
 #include <cstring>
 
 namespace smelt::texture {
@@ -17,7 +18,11 @@ float value_of(const std::uint8_t* texel, ForeignTexel::Field field, Number numb
     std::memcpy(&raw, texel + field.offset / 8, (field.offset % 8 + field.bits + 7) / 8);
     raw = raw >> field.offset % 8 & greatest;
 
-    if (number == Number::Unsigned) return static_cast<float>(raw) / static_cast<float>(greatest);
+    if (number == Number::Repeated && (field.bits == 5 || field.bits == 6)) {
+        return to_unit(static_cast<std::uint8_t>(raw << (8 - field.bits) | raw >> (2 * field.bits - 8)));
+    }
+    if (number == Number::Unsigned || number == Number::Repeated)
+        return static_cast<float>(raw) / static_cast<float>(greatest);
     if (number == Number::Signed) {
         // The two lowest values both stand for -1.
         const std::uint64_t from_lowest = std::max<std::uint64_t>(raw ^ (greatest / 2 + 1), 1) - 1;
@@ -26,6 +31,18 @@ float value_of(const std::uint8_t* texel, ForeignTexel::Field field, Number numb
     if (field.bits == 32) return std::bit_cast<float>(static_cast<std::uint32_t>(raw));
     // The shorter floats are halves without the sign and the last bits.
     return from_half(field.bits == 16 ? raw : raw << (15 - field.bits));
+}
+
+void set_value(std::uint8_t* texel, ForeignTexel::Field field, Number number, float value) {
+    const std::uint64_t greatest = (std::uint64_t{1} << field.bits) - 1;
+    const std::uint64_t raw = number == Number::Float
+                                  ? std::bit_cast<std::uint32_t>(value)
+                                  : static_cast<std::uint64_t>(std::lround(value * static_cast<float>(greatest)));
+    const std::size_t size = (field.offset % 8 + field.bits + 7) / 8;
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, texel + field.offset / 8, size);
+    bits = (bits & ~(greatest << field.offset % 8)) | raw << field.offset % 8;
+    std::memcpy(texel + field.offset / 8, &bits, size);
 }
 
 void convert_rows(const std::uint8_t* in, const ForeignTexel& texel, Extent extent, Format format,
@@ -74,6 +91,22 @@ void convert_images(TextureFile& texture, const ForeignTexel& texel) {
                          out.subspan(begin * out_pitch, (end - begin) * out_pitch));
         });
     });
+}
+
+Bytes to_foreign(PixelView pixels, const ForeignTexel& texel) {
+    Bytes texels(extent_of(pixels).area() * texel.bytes, 0xFF);
+    for_each_band(extent_of(pixels), [&](int begin, int end) {
+        with_channel_type(pixels.depth, [&]<typename Channel>(Channel) {
+            std::uint8_t* out = &texels[static_cast<std::size_t>(begin) * pixels.width * texel.bytes];
+            for (const Channel* in = pixels.row<Channel>(begin); in != pixels.row<Channel>(end); in += 4) {
+                for (int c = 0; c < 4; ++c) {
+                    if (texel.fields[c].bits) set_value(out, texel.fields[c], texel.number, to_unit(in[c]));
+                }
+                out += texel.bytes;
+            }
+        });
+    });
+    return texels;
 }
 
 void rewrite_images(TextureFile& texture,

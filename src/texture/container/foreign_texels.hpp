@@ -9,7 +9,8 @@ namespace smelt::texture {
 /// A little-endian texel with a run of bits for each channel.
 struct ForeignTexel {
     /// Signed integers stand for -1 to 1, which becomes 0 to 1. Floats have 32, 16, 11 or 10 bits.
-    enum class Number { Unsigned, Signed, Float };
+    /// `Repeated` is unsigned, but five or six bits become eight by repeating their highest, not by rounding.
+    enum class Number { Unsigned, Signed, Float, Repeated };
 
     struct Field {
         int offset = 0;
@@ -56,6 +57,9 @@ struct StoredLayout {
 
 /// Replaces the images, which hold such texels, with the same in the layout's format.
 void convert_images(TextureFile& texture, const ForeignTexel& texel);
+
+/// The other way, for unsigned integers and 32-bit floats. Bits that hold no channel are set.
+Bytes to_foreign(PixelView pixels, const ForeignTexel& texel);
 
 /// Replaces each image with what `rewrite` makes of it, in new storage.
 void rewrite_images(TextureFile& texture,

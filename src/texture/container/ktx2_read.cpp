@@ -6,19 +6,11 @@
 #include "texture/read/readers.hpp"
 
 #include <fmt/core.h>
-#include <libdeflate.h>
-#include <zstd.h>
 
 namespace smelt::texture {
 namespace {
 
 using namespace ktx2;
-
-/// Room for the largest 2D texture in the widest format, with its mips.
-constexpr std::size_t max_inflated_size = std::size_t{3} << 30;
-
-/// zstd spends at least 4 bytes on each 128 KiB, and zlib more.
-constexpr std::size_t max_compression_ratio = 1 << 15;
 
 [[noreturn]] void throw_damaged(std::string_view cause) {
     throw_undecodable("KTX2", cause);
@@ -78,17 +70,6 @@ private:
     Bytes keys_;
 };
 
-/// Whether `in` is sound and fills `out` exactly.
-bool inflate(Supercompression scheme, ByteView in, std::span<std::uint8_t> out) {
-    if (scheme == Supercompression::Zstd)
-        return ZSTD_decompress(out.data(), out.size(), in.data(), in.size()) == out.size();
-    const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater(
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    if (!inflater) throw std::bad_alloc();
-    return libdeflate_zlib_decompress(inflater.get(), in.data(), in.size(), out.data(), out.size(), nullptr) ==
-           LIBDEFLATE_SUCCESS;
-}
-
 /// Each level's bytes as the file has them, once their sizes are known to suit the layout.
 std::vector<ByteView> stored_levels(ByteView file, const StoredLayout& stored, bool compressed) {
     std::vector<ByteView> levels;
@@ -119,10 +100,11 @@ Bytes inflate_levels(std::span<ByteView> levels, const StoredLayout& stored, Sup
     if (offsets.back() > max_inflated_size) {
         throw Error(fmt::format("the KTX2 file inflates to over {} GiB", max_inflated_size >> 30), "split it");
     }
+    const Compression method = scheme == Supercompression::Zstd ? Compression::Zstd : Compression::Zlib;
     Bytes storage(offsets.back());
     parallel_for(levels.size(), 1, [&](std::size_t i, std::size_t) {
         const std::span out(&storage[offsets[i]], offsets[i + 1] - offsets[i]);
-        if (!inflate(scheme, levels[i], out)) throw_damaged("its compressed texels are damaged");
+        if (!inflate(method, levels[i], out)) throw_damaged("its compressed texels are damaged");
         levels[i] = out;
     });
     return storage;

@@ -5,8 +5,6 @@
 #include "texture/container/ktx2_header.hpp"
 #include "texture/container/metadata_record.hpp"
 
-#include <zstd.h>
-
 #include <numeric>
 
 namespace smelt::texture {
@@ -39,15 +37,6 @@ Bytes keys_and_values(Format format) {
 void write_index(Bytes& file, const Header& header, std::span<const Level> levels) {
     std::memcpy(file.data(), &header, sizeof header);
     std::memcpy(file.data() + sizeof header, levels.data(), levels.size_bytes());
-}
-
-Bytes compress(ByteView bytes, int zstd_level) {
-    const std::size_t bound = ZSTD_compressBound(bytes.size());
-    const auto buffer = std::make_unique_for_overwrite<std::uint8_t[]>(bound);
-    const std::size_t size = ZSTD_compress(buffer.get(), bound, bytes.data(), bytes.size(), zstd_level);
-    // With room for the worst case, only memory can run out.
-    if (ZSTD_isError(size)) throw std::bad_alloc();
-    return {buffer.get(), buffer.get() + size};
 }
 
 } // namespace
@@ -98,7 +87,7 @@ Bytes supercompress_ktx2(ByteView file, int zstd_level) {
 
     std::vector<Bytes> packed(levels.size());
     parallel_for(levels.size(), 1, [&](std::size_t i, std::size_t) {
-        packed[i] = compress(file.subspan(levels[i].offset, levels[i].size), zstd_level);
+        packed[i] = compress(Compression::Zstd, zstd_level, file.subspan(levels[i].offset, levels[i].size));
     });
 
     // Compressed levels have no alignment, and the descriptor goes on describing the inflated texels.

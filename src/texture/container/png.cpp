@@ -131,15 +131,6 @@ Bytes filter_rows(ByteView texels, Extent extent, Packing packing) {
     return filtered;
 }
 
-Bytes deflate(ByteView bytes) {
-    const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> deflater(
-        libdeflate_alloc_compressor(deflate_level), libdeflate_free_compressor);
-    if (!deflater) throw std::bad_alloc();
-    Bytes out(libdeflate_zlib_compress_bound(deflater.get(), bytes.size()));
-    out.resize(libdeflate_zlib_compress(deflater.get(), bytes.data(), bytes.size(), out.data(), out.size()));
-    return out;
-}
-
 void append_big_endian(Bytes& out, std::uint32_t number) {
     for (int shift = 24; shift >= 0; shift -= 8) out.push_back(number >> shift);
 }
@@ -173,7 +164,7 @@ bool png_holds(Format format) {
 
 Bytes write_png(ByteView texels, const Layout& layout, const Metadata& metadata) {
     const Packing packing = packing_for(texels, info(layout.format));
-    const Bytes stream = deflate(filter_rows(texels, layout.extent, packing));
+    const Bytes stream = compress(Compression::Zlib, deflate_level, filter_rows(texels, layout.extent, packing));
 
     Bytes file = to_bytes(signature);
     append_chunk(file, "IHDR", header_for(layout.extent, packing));

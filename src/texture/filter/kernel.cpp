@@ -30,6 +30,19 @@ Kernel box_kernel(int from, int to) {
     return kernel;
 }
 
+/// Takes the old texel under each new one's centre. It keeps the box's taps, so that every row is still visited.
+Kernel point_kernel(int from, int to) {
+    Kernel kernel = box_kernel(from, to);
+    kernel.averages_pairs = false;
+    for (int i = 0; i < to; ++i) {
+        const int centre = (2 * i + 1) * from / (2 * to);
+        for (Kernel::Tap& tap : std::span(kernel.taps).subspan(i * kernel.width, kernel.width)) {
+            tap.weight = tap.index == centre && tap.weight > 0 ? 1 : 0;
+        }
+    }
+    return kernel;
+}
+
 double sinc(double x) {
     return x == 0 ? 1 : portable_sin_pi(x) / (std::numbers::pi * x);
 }
@@ -44,7 +57,7 @@ double bessel(double x) {
 
 /// How far a filter reaches, in texels of the coarser image.
 double radius_of(FilterShape shape) {
-    return shape == FilterShape::Triangle ? 1 : shape == FilterShape::Cubic ? 2 : 3;
+    return shape == FilterShape::Triangle ? 1 : shape == FilterShape::Lanczos || shape == FilterShape::Kaiser ? 3 : 2;
 }
 
 /// Not normalised.
@@ -53,6 +66,8 @@ double response(const Filter& filter, double distance) {
     if (x >= radius_of(filter.shape)) return 0;
     switch (filter.shape) {
     case FilterShape::Cubic: return x < 1 ? (21 * x - 36) * x * x + 16 : ((36 - 7 * x) * x - 60) * x + 32;
+    case FilterShape::BSpline: return x < 1 ? (3 * x - 6) * x * x + 4 : (2 - x) * (2 - x) * (2 - x);
+    case FilterShape::CatmullRom: return x < 1 ? (3 * x - 5) * x * x + 2 : ((5 - x) * x - 8) * x + 4;
     case FilterShape::Lanczos: return sinc(x) * sinc(x / 3);
     case FilterShape::Kaiser:
         return sinc(x * filter.kaiser_stretch) * bessel(filter.kaiser_alpha * std::sqrt(1 - x * x / 9));
@@ -90,6 +105,7 @@ int resolve_edge(int position, int size, Wrap wrap) {
 
 Kernel make_kernel(int from, int to, const Filter& filter, Wrap wrap) {
     if (filter.shape == FilterShape::Box || from == to) return box_kernel(from, to);
+    if (filter.shape == FilterShape::Point) return point_kernel(from, to);
 
     const double step = static_cast<double>(from) / to;
     const double scale = std::max(step, 1.0);

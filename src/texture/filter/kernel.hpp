@@ -8,7 +8,7 @@
 namespace smelt::texture {
 
 /// `Box` is the mean of the area that a new texel covers, `Cubic` is Mitchell's, and `Lanczos` has three lobes.
-enum class FilterShape { Box, Triangle, Cubic, Lanczos, Kaiser };
+enum class FilterShape { Box, Triangle, Cubic, Lanczos, Kaiser, BSpline, CatmullRom, Point };
 
 struct Filter {
     FilterShape shape = FilterShape::Box;
@@ -17,7 +17,10 @@ struct Filter {
     double kaiser_stretch = 1;
 
     /// Whether some weights are negative, so that results can overshoot.
-    bool rings() const { return shape != FilterShape::Box && shape != FilterShape::Triangle; }
+    bool rings() const {
+        return shape == FilterShape::Cubic || shape == FilterShape::Lanczos || shape == FilterShape::Kaiser ||
+               shape == FilterShape::CatmullRom;
+    }
     bool operator==(const Filter&) const = default;
 };
 

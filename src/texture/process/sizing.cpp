@@ -34,6 +34,7 @@ int to_power_of_two(int side, const Sizing& sizing) {
 } // namespace
 
 Extent final_extent(Extent source, const Sizing& sizing) {
+    if (sizing.exact.area() > 0) return sizing.exact;
     Extent extent = source;
     for (int i = 0; i < sizing.reduce && shorter_side(mip_extent(extent, 1)) >= sizing.min_size; ++i) {
         extent = mip_extent(extent, 1);

@@ -14,6 +14,8 @@ struct Sizing {
     /// Of the longer side. It wins over the others.
     int max_size = max_side;
     PowerOfTwo power_of_two = PowerOfTwo::Keep;
+    /// Unless it is empty, the size itself, whatever the others say.
+    Extent exact;
 
     bool operator==(const Sizing&) const = default;
 };

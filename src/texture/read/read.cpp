@@ -42,7 +42,7 @@ SourceImage read_image(ByteView file) {
         throw Error("the file is a Git LFS pointer, not an image", "run 'git lfs pull'");
     }
     if (file.size() < signature_size) throw Error("the file is truncated, or isn't an image");
-    throw Error("the file isn't a PNG, JPEG, TIFF, BMP, TGA, PSD, WebP, OpenEXR, Radiance, DDS or KTX2 image",
+    throw Error("the file isn't a PNG, JPEG, TIFF, BMP, TGA, PSD, WebP, OpenEXR, Radiance, DDS, KTX2 or VTF image",
                 "save it as one of those");
 }
 

@@ -22,7 +22,7 @@ struct SourceImage {
 std::optional<std::string_view> image_container(ByteView file);
 
 /// Throws Error for a file that is no image, is damaged or truncated, or is over `max_side`. Prints nothing.
-/// DDS and KTX2 files are for `read_texture`.
+/// DDS, KTX2 and VTF files are for `read_texture`.
 SourceImage read_image(ByteView file);
 
 struct ImageHeader {

@@ -1,11 +1,13 @@
 // write_samples FOLDER: writes textures for other people's readers, each beside what they should find in it.
 //   NAME.dds, NAME.png   NAME.EXTENSION.rgba has the first image's 8-bit pixels, by Mesa
+//   NAME.vtf             NAME.vtf.rgba has every image's, by level from the top and then by slice
 //   NAME.ktx2            NAME.ktx2.levels has each level's bytes, from the top down
 // samples.json lists them all.
 
 #include "base/byte_io.hpp"
 #include "support/mesa.hpp"
 #include "texture/container/container.hpp"
+#include "texture/container/vtf_formats.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -39,6 +41,8 @@ public:
         }
         if (options.container == Container::Ktx2) {
             save(name + ".levels", levels);
+        } else if (options.container == Container::Vtf) {
+            save(name + ".rgba", every_image(writer, layout));
         } else {
             const Bytes pixels = test::mesa_decode(writer.image(0, 0), layout.format, width, height);
             save(name + ".rgba", convert_depth({pixels.data(), width, height, format.depth}, Depth::U8).bytes());
@@ -59,6 +63,16 @@ public:
     void finish() const { save("samples.json", as_bytes(list_.dump())); }
 
 private:
+    static Bytes every_image(TextureWriter& writer, const Layout& layout) {
+        Bytes pixels;
+        for (int i = 0; i < layout.levels * layout.slices(); ++i) {
+            const int level = i / layout.slices();
+            const auto [width, height] = mip_extent(layout.extent, level);
+            append(pixels, test::mesa_decode(writer.image(level, i % layout.slices()), layout.format, width, height));
+        }
+        return pixels;
+    }
+
     void save(const std::string& name, ByteView bytes) const {
         std::ofstream(folder_ / name, std::ios::binary) << as_text(bytes);
     }
@@ -97,6 +111,25 @@ void add_dds(Samples& samples) {
     }
 }
 
+/// vtf-js rounds the sizes of mips up, so these are powers of two. The variant starts with the minor version.
+void add_vtf(Samples& samples) {
+    const auto add = [&](const std::string& what, const Layout& layout, const VtfOptions& options) {
+        samples.add(fmt::format("{}-{}", options.version, what), layout, {.container = Container::Vtf, .vtf = options});
+    };
+    for (const char* name : {"dxt1", "dxt1_one_bit_alpha", "dxt3", "dxt5", "rgba8888", "bgra8888", "abgr8888", "rgb888",
+                             "bgr888", "i8", "ia88"}) {
+        add(name, {.format = find_vtf_format(name)->format, .extent = {64, 8}, .levels = 7}, {.format = name});
+    }
+    const Layout frames{.format = Format::Bc3, .extent = {16, 32}, .levels = 6, .layers = 3};
+    for (int version = 1; version <= 6; ++version) {
+        add("frames", frames, {.version = version});
+        add("bare", {.extent = {5, 3}}, {.version = version, .thumbnail = false});
+        add("cubes", {.extent = {8, 8}, .levels = 4, .layers = 2, .cube = true}, {.version = version});
+    }
+    add("deflate", frames, {.version = 6, .compression = Compression::Zlib, .compression_level = 6});
+    add("zstd", frames, {.version = 6, .compression = Compression::Zstd, .compression_level = 6});
+}
+
 } // namespace
 
 int main(int argc, char** argv) try {
@@ -104,6 +137,7 @@ int main(int argc, char** argv) try {
     Samples samples(argv[1]);
     add_ktx2(samples);
     add_dds(samples);
+    add_vtf(samples);
     for (const Format format : {Format::L8, Format::La8, Format::Rgba8}) {
         samples.add("plain", odd_size(format, 1), {Container::Png});
     }

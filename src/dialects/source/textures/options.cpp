@@ -1,53 +1,16 @@
 #include "dialects/source/textures/options.hpp"
 
+#include "texture/container/vtf_formats.hpp"
+
 namespace smelt::source {
 namespace {
 
 using Words = std::vector<std::string>;
 
 Words format_names() {
-    return {"default",
-            "unchanged",
-            "dxt1",
-            "dxt1_one_bit_alpha",
-            "dxt3",
-            "dxt5",
-            "ati1n",
-            "ati2n",
-            "bc7",
-            "bc6h",
-            "rgba8888",
-            "abgr8888",
-            "argb8888",
-            "bgra8888",
-            "bgrx8888",
-            "rgbx8888",
-            "rgb888",
-            "bgr888",
-            "rgb888_bluescreen",
-            "bgr888_bluescreen",
-            "rgb565",
-            "bgr565",
-            "bgrx5551",
-            "bgra5551",
-            "bgra4444",
-            "i8",
-            "ia88",
-            "a8",
-            "r8",
-            "uv88",
-            "uvwq8888",
-            "uvlx8888",
-            "rgba1010102",
-            "bgra1010102",
-            "rgba16161616",
-            "r16f",
-            "rg1616f",
-            "rgba16161616f",
-            "r32f",
-            "rg3232f",
-            "rgb323232f",
-            "rgba32323232f"};
+    Words names{"", "default", "unchanged"};
+    for (const texture::VtfFormat& format : texture::all_vtf_formats()) names.emplace_back(format.name);
+    return names;
 }
 
 Option ranged(std::string name, Value fallback, double minimum, double maximum, std::string help) {
@@ -77,7 +40,7 @@ std::vector<Option> vtf_options() {
          "7.4",
          "The file's version; 7.6 loads only in Strata Source",
          {"7.1", "7.2", "7.3", "7.4", "7.5", "7.6"}},
-        {"format", "default", "The texels' format; by default DXT1, or DXT5 with alpha, or BC7 in 7.6", format_names()},
+        {"format", "", "The texels' format; if none is named, DXT1, or DXT5 with alpha", format_names()},
         {"filter",
          "default",
          "The filter for mips and resizing",

@@ -1,0 +1,1 @@
+smelt_test(source_textures smelt_source_textures smelt_source_text smelt_texture)
