@@ -2,6 +2,7 @@
 
 #include "texture/codec/half.hpp"
 #include "texture/process/premultiply.hpp"
+#include "texture/process/routing.hpp"
 #include "texture/read/read.hpp"
 #include "texture/strips.hpp"
 
@@ -27,6 +28,9 @@ Image decode_image(const TextureFile& file, int level, int slice) {
         const std::size_t row_bytes = bytes_per_pixel(strip.depth) * strip.width;
         std::copy_n(strip.data, row_bytes * strip.height, &image.bytes()[row_bytes * top]);
     });
+    // Without an alpha flag, the engine takes DXT1's transparent texels as black.
+    if (file.container == Container::Vtf && file.layout.format == Format::Bc1)
+        return Swizzle{{'r', 'g', 'b', '1'}}.apply(image);
     return image;
 }
 

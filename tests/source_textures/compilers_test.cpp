@@ -72,7 +72,11 @@ protected:
         auto outcome = engine::Context::run(compiler.compile, {compiler.type, settings}, {test::load(asset.source)},
                                             [&](const engine::Request& request) {
                                                 product.reads.push_back(request.name);
-                                                return supply(request);
+                                                if (request.kind != engine::Request::Kind::Program)
+                                                    return supply(request);
+                                                return std::filesystem::exists(request.name)
+                                                           ? std::optional(test::load(request.name))
+                                                           : std::nullopt;
                                             });
         product.file = outcome.blobs.at(outcome.result.products.at(0).digest);
         for (const Diagnostic& warning : outcome.result.warnings) {

@@ -77,7 +77,7 @@ TEST(Ktx2, ReadsZlibSupercompression) {
     const Bytes texels = random_bytes(24);
     Bytes stream(100);
     uLongf size = stream.size();
-    ASSERT_EQ(compress(stream.data(), &size, texels.data(), texels.size()), Z_OK);
+    ASSERT_EQ(::compress(stream.data(), &size, texels.data(), texels.size()), Z_OK);
     stream.resize(size);
     const Bytes file = with_words(with_words(other_ktx2(37, {3, 2}, stream), Scheme, {3}), InflatedSize, {24});
     EXPECT_THAT(read_texture(file).image(0, 0), testing::ElementsAreArray(texels));

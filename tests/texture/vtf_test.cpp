@@ -131,6 +131,12 @@ TEST(Vtf, FormatsAreNumberedAsTheVersionHasThem) {
     EXPECT_THAT(error_of([&] { id(Format::R16f, 4); }), HasSubstr("7.5"));
 }
 
+TEST(Vtf, Dxt1IsTransparentOnlyWithAnAlphaFlag) {
+    const Bytes file = one_texel(13, {0, 0, 0, 0, 0xFF, 0xFF, 0xFF, 0xFF});
+    EXPECT_THAT(top_pixels(with_words(file, flags_at, {0})), ElementsAre(Pixel8{0, 0, 0, 255}));
+    EXPECT_THAT(top_pixels(with_words(file, flags_at, {0x1000})), ElementsAre(Pixel8{0, 0, 0, 0}));
+}
+
 TEST(Vtf, BrokenFilesAreRefused) {
     const Layout layout{.format = Format::Bc1, .extent = {8, 8}, .levels = 4, .layers = 2};
     const VtfResource sheet{VtfResource::Tag::Sheet, {1, 2, 3}};

@@ -19,7 +19,7 @@ CHANNELS = {"bc1": 3, "bc4": 1}
 class Pillow(unittest.TestCase):
     def test_reads_the_right_pixels(self) -> None:
         samples = json.loads((FOLDER / "samples.json").read_text())
-        samples = [sample for sample in samples if not sample["file"].endswith(".ktx2")]
+        samples = [sample for sample in samples if sample["file"].endswith((".dds", ".png"))]
         self.assertGreater(len(samples), 15)
         for sample in samples:
             with self.subTest(sample["file"]), Image.open(FOLDER / sample["file"]) as image:

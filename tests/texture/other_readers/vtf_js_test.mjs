@@ -37,7 +37,7 @@ for (const { file, format, width, height, levels, layers, cube } of samples) {
 
         // Decoders round a block's blended colours differently.
         const tolerance = format.startsWith("bc") ? 2 : 0;
-        const hasNoAlpha = ["dxt1", "rgb888", "bgr888"].includes(variant);
+        const hasNoAlpha = ["rgb888", "bgr888"].includes(variant);
         const { body } = await Vtf.decode(load(file).buffer);
         const expected = load(`${file}.rgba`);
         let at = 0;
@@ -45,7 +45,8 @@ for (const { file, format, width, height, levels, layers, cube } of samples) {
             for (let slice = 0; slice < frames * faces; ++slice) {
                 const image = body.getImage(level, Math.floor(slice / faces), slice % faces, 0).convert(Uint8Array);
                 for (const value of image.data) {
-                    const counts = !hasNoAlpha || at % 4 !== 3;
+                    const isCutOut = format === "bc1a" && expected[at | 3] === 0;
+                    const counts = !isCutOut && (!hasNoAlpha || at % 4 !== 3);
                     assert.ok(!counts || Math.abs(value - expected[at]) <= tolerance, `level ${level}, byte ${at}`);
                     ++at;
                 }

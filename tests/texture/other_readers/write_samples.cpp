@@ -6,6 +6,7 @@
 
 #include "base/byte_io.hpp"
 #include "support/mesa.hpp"
+#include "texture/codec/encode.hpp"
 #include "texture/container/container.hpp"
 #include "texture/container/vtf_formats.hpp"
 
@@ -37,6 +38,7 @@ public:
         for (int i = 0; i < layout.levels * layout.slices(); ++i) {
             const std::span image = writer.image(i / layout.slices(), i % layout.slices());
             std::ranges::generate(image, std::ref(random_));
+            if (options.container == Container::Vtf) encode_again(image, layout, i / layout.slices());
             append(levels, image);
         }
         if (options.container == Container::Ktx2) {
@@ -63,6 +65,13 @@ public:
     void finish() const { save("samples.json", as_bytes(list_.dump())); }
 
 private:
+    /// vtf-js misreads DXT1's black, which random blocks use and our encoder doesn't.
+    static void encode_again(std::span<std::uint8_t> image, const Layout& layout, int level) {
+        const auto [width, height] = mip_extent(layout.extent, level);
+        const Bytes pixels = test::mesa_decode(image, layout.format, width, height);
+        encode({pixels.data(), width, height}, layout.format, {}, image);
+    }
+
     static Bytes every_image(TextureWriter& writer, const Layout& layout) {
         Bytes pixels;
         for (int i = 0; i < layout.levels * layout.slices(); ++i) {

@@ -119,8 +119,8 @@ engine::Compiler maretf_compiler() {
     compiler.summary = "Has maretf compile an image into a Source engine texture";
     compiler.options.push_back({"command", Words{"maretf"}, ""});
     compiler.compile = [built_in = compiler.compile](Context& context) {
-        const std::string& view = context.settings().text("view");
-        view == "source" || view == "reference" ? built_in(context) : run_maretf(context);
+        // Previews run outside a build, where no program may.
+        context.settings().text("view").empty() ? run_maretf(context) : built_in(context);
     };
     return compiler;
 }
