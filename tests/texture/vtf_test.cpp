@@ -191,7 +191,7 @@ TEST(Vtf, ReflectivityIsTheMeanLinearColourAndTheThumbnailKeepsTheShape) {
 TEST(Vtf, ASourceKeepsItsBlocksFlagsAndResources) {
     const Layout layout{Format::Bc3, Colorspace::Srgb, AlphaMode::Straight, {8, 8}, 4, 2};
     const Bytes source =
-        random_vtf(layout, {.flags = 0x8200, .bump_scale = 2, .resources = {{VtfResource::Tag::Sheet, {7}}}});
+        random_vtf(layout, {.flags = 0x8300, .bump_scale = 2, .resources = {{VtfResource::Tag::Sheet, {7}}}});
     const Bytes file = compile(source, "container=vtf vtf_version=7.5 format=keep colorspace=keep mips=keep").file;
     expect_random_images(file, layout);
     const nlohmann::ordered_json vtf = compilers::describe_texture(file).value()["vtf"];

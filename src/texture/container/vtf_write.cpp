@@ -6,6 +6,7 @@
 #include "texture/container/vtf_formats.hpp"
 #include "texture/container/vtf_header.hpp"
 #include "texture/filter/mips.hpp"
+#include "texture/read/readers.hpp"
 #include "texture/strips.hpp"
 
 #include <fmt/core.h>
@@ -204,6 +205,8 @@ Bytes write_vtf(std::span<const ByteView> images, const Layout& layout, const Vt
 VtfOptions inherit_from_vtf(VtfOptions options, ByteView source) {
     VtfOptions own = read_vtf_info(source).options;
     options.flags |= carry_vtf_flags(own.flags & ~vtf_flag::automatic, own.version, options.version);
+    // vtex stores mips even under this flag, and then the images can't tell of it.
+    if (peek_vtf(read_at(source)).levels > 1) options.flags |= own.flags & vtf_flag::no_mip;
     options.marks_srgb = false;
     options.first_frame = own.first_frame;
     options.bump_scale = own.bump_scale;
