@@ -22,6 +22,7 @@ foreach(folder base os flat texture/codec texture audio shader material blk mode
                dialects/dagor/textures
                dialects/dagor/models
                dialects/source/text dialects/source/textures
+               dialects/source/models dialects/source/project
                front agent cli dialects/cryengine/rc)
     add_subdirectory(src/${folder})
 endforeach()

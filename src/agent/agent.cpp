@@ -29,6 +29,7 @@ http::Routes all_routes(Hub& hub, Follower& follower) {
     routes.merge(product_routes(hub));
     routes.merge(settings_routes(hub));
     routes.merge(import_routes(hub));
+    routes.merge(mca_routes(hub));
     return routes;
 }
 

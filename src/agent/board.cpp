@@ -41,7 +41,7 @@ Board::Entry* Board::entry_of(std::string_view name) {
 }
 
 void Board::show(Entry& entry) {
-    State state = entry.resting;
+    State state = entry.is_only_checked && entry.resting != State::Unknown ? State::NotConvertible : entry.resting;
     if (failed_.contains(entry.row.name)) state = entry.invalid ? State::Invalid : State::Failed;
     if (entry.queued) state = entry.forced ? State::PendingForced : State::Pending;
     if (std::ranges::count(running_, entry.row.name, &Running::name) > 0) state = State::InProgress;
@@ -52,7 +52,9 @@ void Board::list(const engine::Catalog& catalog, std::span<const std::string> un
     std::vector<Entry> next;
     next.reserve(catalog.assets.size() + unmatched.size());
     for (const engine::Asset& asset : catalog.assets) {
-        next.push_back({.row = {asset.name, front::type_of(asset)}, .invalid = asset.problem != nullptr});
+        next.push_back({.row = {asset.name, front::type_of(asset)},
+                        .invalid = asset.problem != nullptr,
+                        .is_only_checked = asset.recipes->front().compiler->only_checks});
     }
     for (const std::string& name : unmatched) {
         next.push_back({.row = {name, "file", State::NotConvertible}, .resting = State::NotConvertible});
@@ -71,7 +73,7 @@ void Board::list(const engine::Catalog& catalog, std::span<const std::string> un
         while (old != entries_.end() && old->row.name < entry.row.name) drop_old();
         entry.revision = now;
         if (old == entries_.end() || old->row.name != entry.row.name) continue;
-        if (old->row.type == entry.row.type) entry = std::move(*old);
+        if (old->row.type == entry.row.type && old->is_only_checked == entry.is_only_checked) entry = std::move(*old);
         if (entry.row.type == "file") failed_.erase(entry.row.name);
         ++old;
     }

@@ -104,6 +104,7 @@ private:
         bool queued = false;
         bool forced = false;
         bool invalid = false;
+        bool is_only_checked = false;
     };
 
     Entry* entry_of(std::string_view name);

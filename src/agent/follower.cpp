@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/paths.hpp"
 #include "os/files.hpp"
+#include "os/redating.hpp"
 
 #include <fmt/core.h>
 
@@ -78,6 +79,8 @@ void Follower::run(const std::stop_token& stop) {
 bool Follower::report() {
     os::Changes changes = watcher_ ? watcher_->take() : poller_.take();
     const bool saw_marker = changes.paths.erase(marker_) > 0;
+    std::erase_if(changes.paths,
+                  [](const auto& one) { return !one.second.structural && os::was_only_redated(one.first); });
     if (changes.overflowed)
         listener_.on_notice("the system dropped some of its events, so everything was checked again");
     if (changes.unwatched) {

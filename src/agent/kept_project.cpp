@@ -52,6 +52,7 @@ KeptProject::KeptProject(const front::Opening& opening, const std::set<std::stri
         const std::string source = absolute(asset(position).source);
         entries.emplace_back(Link::Reads, source, position);
         scanned_.push_back(hash(source));
+        if (is_source_among_products(source)) sources_among_products_.insert(source);
         learn(position, entries);
     }
     for (const std::string& name : inventory.unmatched) scanned_.push_back(hash(join_path(source_, name)));
@@ -122,16 +123,41 @@ void KeptProject::learn_file(const engine::Input& input, std::size_t position,
 }
 
 bool KeptProject::is_in_source_tree(std::string_view path) const {
-    return is_within(path, source_) && folder_of(path).find("/.", source_.size()) == path.npos;
+    const std::string& top = is_source_among_products(path) ? output_ : source_;
+    return is_within(path, top) && folder_of(path).find("/.", top.size()) == path.npos;
+}
+
+bool KeptProject::is_source_among_products(std::string_view path) const {
+    return dialect() && is_within(path, output_) && dialect()->is_source_among_products(path);
 }
 
 bool KeptProject::is_output(std::string_view path) const {
-    return is_within(path, output_) && !(is_within(source_, output_) && is_within(path, source_));
+    return is_within(path, output_) && !(is_within(source_, output_) && is_within(path, source_)) &&
+           !is_source_among_products(path);
+}
+
+bool KeptProject::has_lost_sources(const std::string& folder) const {
+    const auto first = sources_among_products_.lower_bound(folder + '/');
+    const auto last = sources_among_products_.lower_bound(folder + static_cast<char>('/' + 1));
+    return std::any_of(first, last, [](const std::string& source) { return !os::stamp_of(source); });
+}
+
+bool KeptProject::has_new_sources(const std::string& folder) const try {
+    return std::ranges::any_of(os::list_folder(folder), [&](const os::FolderEntry& entry) {
+        const std::string path = join_path(folder, entry.name);
+        if (entry.is_folder) return !entry.is_link && has_new_sources(path);
+        return is_source_among_products(path) && !sources_among_products_.contains(path);
+    });
+} catch (const Error&) {
+    return false;
 }
 
 void KeptProject::judge_source(const std::string& path, os::Change change, Impact& impact) const {
     const auto readers = dependents.find(Link::Reads, path);
     impact.edited.insert(readers.begin(), readers.end());
+    // Builds make and remove folders there too.
+    if (dialect() && change.is_folder && change.structural && is_output(path))
+        impact.reshapes |= has_lost_sources(path) || has_new_sources(path);
     if (is_output(path) || is_within(path, cache_)) return;
     if (project_files_.contains(fold_case(path))) impact.reshapes = true;
 

@@ -61,6 +61,9 @@ private:
     void add_project_file(const std::string& path, std::optional<bool> was_there = {});
     void judge_products_of(std::size_t position, Impact& impact) const;
     bool is_in_source_tree(std::string_view path) const;
+    bool is_source_among_products(std::string_view path) const;
+    bool has_lost_sources(const std::string& folder) const;
+    bool has_new_sources(const std::string& folder) const;
 
     const std::string source_ = absolute(config.source);
     const std::string output_ = absolute(config.output);
@@ -69,6 +72,7 @@ private:
     std::set<std::string> project_files_;
     /// Sorted hashes of the exact paths of the sources and the unmatched files.
     std::vector<std::size_t> scanned_;
+    std::set<std::string> sources_among_products_;
 
     // Only the building thread's.
     std::vector<std::size_t> link_hashes_;

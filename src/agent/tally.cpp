@@ -1,5 +1,6 @@
 #include "agent/tally.hpp"
 
+#include "front/explain.hpp"
 #include "os/environment.hpp"
 
 #include <algorithm>
@@ -63,9 +64,10 @@ Answer Tally::list_states(const KeptProject& project, const engine::Selection& s
                 !unused && troubled_.contains(position) && project.record_of({position, platform}).failed;
             if (unused && asset.requested) continue;
             answer.rows.push_back({asset.name, front::type_of(asset), catalog.platforms[platform],
-                                   unused   ? "unused"
-                                   : failed ? "failed"
-                                            : "fresh",
+                                   refine_state(project, asset,
+                                                unused   ? "unused"
+                                                : failed ? "failed"
+                                                         : "fresh"),
                                    !failed         ? ""
                                    : asset.problem ? "its rule can't make it"
                                                    : "failed last time"});

@@ -161,6 +161,9 @@ int run_clean(Invocation& invocation) {
     const bool everywhere = invocation.arguments.platforms.empty() || project.catalog().without_platform_folder;
     const auto folders = everywhere ? project.workspace.state().platforms() : project.catalog().platforms;
     const auto removed = engine::clean(project.workspace, folders, selection);
+    engine::Report aftermath;
+    if (project.dialect()) project.dialect()->after_build(project.workspace, project.catalog(), aftermath);
+    for (const Diagnostic& diagnostic : aftermath.diagnostics) invocation.console.report(diagnostic);
     if (invocation.arguments.verbose) {
         for (const std::string& product : removed) invocation.console.say(printable("removed " + product));
     }

@@ -7,6 +7,8 @@
 #include "os/files.hpp"
 #include "os/folders.hpp"
 
+#include <fmt/core.h>
+
 namespace smelt::cli {
 namespace {
 
@@ -41,6 +43,63 @@ constexpr std::string_view project_template =
 # type = "copy"
 )";
 
+constexpr std::string_view source_template =
+    R"toml(# This file marks the root of a Source project: Smelt builds content/<mod>/ into game/<mod>/.
+dialect = "source"
+
+# The game's own model compiler, for .qc files:
+# studiomdl = ["wine", "game/bin/studiomdl.exe"]
+
+# maretf = true           # in place of Smelt's own texture compiler
+# sync_times = true       # if the team also runs Mod Companion
+# adopt_existing = true   # replace the game files that other tools made from this content
+
+# For every texture, unless its .mca file says otherwise:
+#
+# [vtfOptions]
+# version = "7.5"
+
+# After each conversion:
+#
+# [after_convert]
+# texture = ["tools/tell-game", "mat_reloadtexture $(Name)"]
+)toml";
+
+constexpr std::string_view cryengine_template =
+    R"(# This file marks the root of a CRYENGINE project, whose .cryasset files say what to build.
+dialect = "cryengine"
+
+# source = "content"      # the asset folder
+# output = "game"         # products land in game/<platform>/
+)";
+
+/// Returns whether it had to.
+bool write_project_file(const std::string& dialect) {
+    const std::string file(project::project_file_name);
+    // Beside a script, a smelt.toml would switch the built-in rules on.
+    if (os::find_file("", file) || os::find_file("", std::string(script::script_file_name))) return false;
+    os::write_file(file, as_bytes(dialect == "source"      ? source_template
+                                  : dialect == "cryengine" ? cryengine_template
+                                                           : project_template));
+    return true;
+}
+
+/// Gives each mod that the game folder has its content folder, unless there is content already.
+void make_mod_folders(const project::Config& config, std::vector<std::string>& written) {
+    std::vector<std::string> mods;
+    if (!os::is_folder(config.output)) {
+        os::make_folders(config.output);
+        written.push_back(config.output + '/');
+    }
+    for (const os::FolderEntry& entry : os::list_folder(config.output)) {
+        if (os::find_file(config.output, entry.name + "/gameinfo.txt")) mods.push_back(entry.name);
+    }
+    if (!os::list_folder(config.source).empty()) return;
+    for (const std::string& mod : mods) {
+        os::make_folders(written.emplace_back(join_path(config.source, mod) + "/materialsrc/"));
+    }
+}
+
 /// Returns whether any line was missing.
 bool add_to_gitignore(const std::vector<std::string>& folders) {
     const auto file = os::InputFile::if_present(".gitignore");
@@ -64,24 +123,32 @@ bool add_to_gitignore(const std::vector<std::string>& folders) {
 } // namespace
 
 int run_init(Invocation& invocation) {
-    std::vector<std::string> written;
-    const std::string project_file(project::project_file_name);
-    // Beside a script, a smelt.toml would switch the built-in rules on.
-    if (!os::find_file("", project_file) && !os::find_file("", std::string(script::script_file_name))) {
-        os::write_file(project_file, as_bytes(project_template));
-        written.push_back(project_file);
+    const std::string& given = invocation.arguments.dialect;
+    const std::string dialect = given.empty() ? "" : project::dialect_name(given);
+    if (dialect == "dagor") {
+        throw Error("a Dagor project needs no set-up", "run `smelt build` beside its application.blk");
     }
+    std::vector<std::string> written;
+    if (write_project_file(dialect)) written.emplace_back(project::project_file_name);
     const project::Extensions extensions(built_in_types(), cache_folder(os::working_folder()), true);
     const project::Config config = extensions.load_config();
+    if (!dialect.empty() && config.dialect != dialect) {
+        throw Error("this is a project of another kind already",
+                    fmt::format("to change that, put dialect = \"{}\" at the top of smelt.toml", dialect));
+    }
     if (!os::is_folder(config.source)) {
         os::make_folders(config.source);
         written.push_back(config.source + '/');
     }
-    if (add_to_gitignore({".smelt", config.output, "packs"})) written.emplace_back(".gitignore");
+    // People commit files in a Source project's game folder, so builds list what they derive instead.
+    const bool is_source = config.dialect == "source";
+    if (is_source) make_mod_folders(config, written);
+    if (add_to_gitignore({".smelt", is_source ? "" : config.output, "packs"})) written.emplace_back(".gitignore");
 
     invocation.console.say(printable(written.empty() ? "This is a project already; nothing was changed."
-                                                     : "Wrote " + join(written, ", ") + ". Put art in " +
-                                                           config.source + "/ and run `smelt build`."));
+                                                     : fmt::format("Wrote {}. Put art in {}/{} and run `smelt build`.",
+                                                                   join(written, ", "), config.source,
+                                                                   is_source ? "<mod>/materialsrc/" : "")));
     if (invocation.arguments.json) print_json({{"written", written}});
     return exit_success;
 }

@@ -78,7 +78,7 @@ int list_unmatched(const OpenProject& project) {
 Json explain(const OpenProject& project, const Forecast& one, const engine::Record& last) {
     const engine::AssetReport& report = one.report;
     Json json = explain_asset(project, one.target, last);
-    json["state"] = one.state();
+    json["state"] = refine_state(project, project.catalog().assets[one.target.asset], one.state());
     if (report.status != Status::Fresh) {
         json.update({{"reason", report.reason}, {"products", report.products}, {"notes", Json::array()}});
         if (!report.failed_before) json["diagnostics"] = to_json(report.diagnostics);
@@ -94,6 +94,7 @@ void print_explanation(const Json& json, const Forecast& one, const engine::Reco
     if (one.report.status == Status::Fresh) {
         why = last.seconds > 0 ? "was built in " + describe_duration(last.seconds) : "was restored from the cache";
     }
+    if (text("state") == "not_convertible") why = "is only checked";
     if (one.unused) why = "won't be built";
     std::vector<std::vector<std::string>> rows{
         {"state", fmt::format("{}; {} ({})", text("state"), why, text("reason"))},
@@ -129,9 +130,12 @@ int print_status(Invocation& invocation, std::span<const agent::StatusRow> rows)
     if (invocation.arguments.json) print_json({{"assets", std::move(assets)}});
     print_table(table);
     std::fflush(stdout);
-    const std::string unused = counts["unused"] > 0 ? fmt::format(", {} unused", counts["unused"]) : "";
+    std::string rarer;
+    for (const char* state : {"invalid", "not_convertible", "unused"}) {
+        if (counts[state] > 0) rarer += fmt::format(", {} {}", counts[state], state);
+    }
     invocation.console.say(
-        fmt::format("{} fresh, {} stale, {} failed{}", counts["fresh"], counts["stale"], counts["failed"], unused));
+        fmt::format("{} fresh, {} stale, {} failed{}", counts["fresh"], counts["stale"], counts["failed"], rarer));
     return exit_success;
 }
 
@@ -147,7 +151,8 @@ int run_status(Invocation& invocation) {
     std::vector<agent::StatusRow> rows;
     for (const Forecast& one : forecast(project)) {
         const engine::Asset& asset = project.catalog().assets[one.target.asset];
-        rows.push_back({asset.name, type_of(asset), one.report.platform, one.state(), one.report.reason});
+        rows.push_back({asset.name, type_of(asset), one.report.platform, refine_state(project, asset, one.state()),
+                        one.report.reason});
     }
     return print_status(invocation, rows);
 }

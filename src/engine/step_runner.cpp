@@ -169,7 +169,7 @@ void StepRunner::compile(Job& job, Step& step, const Compiler& compiler, const D
     const auto start = std::chrono::steady_clock::now();
     Outcome outcome = executor.run(compiler, step.action, std::move(inputs), supplier);
     step.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    step.ran = !(compiler.internal && compiler.runs_in_engine);
+    step.ran = !(compiler.internal && compiler.runs_in_engine) || compiler.only_checks;
     step.result = std::move(outcome.result);
 
     if (!workspace_.read_only()) {

@@ -11,6 +11,7 @@
 #include "compilers/texture_dump.hpp"
 #include "dialects/cryengine/models/dump.hpp"
 #include "dialects/cryengine/textures/dump.hpp"
+#include "dialects/source/project/describe.hpp"
 #include "os/files.hpp"
 #include "pack/reader.hpp"
 #include "project/toml.hpp"
@@ -57,6 +58,7 @@ Json describe(const std::string& path, ByteView bytes, bool with_frames) {
     if (extension == ".toml" || extension == ".asset") {
         return {{"kind", "settings"}, {"keys", to_json(project::read_toml("", path))}};
     }
+    if (auto valves = source::describe_file(path, bytes)) return std::move(*valves);
     if (auto chunks = cryengine::describe_chunk_file(bytes)) {
         // Nothing inside tells a skeleton with a mesh from a skin.
         if (extension == ".chr" && (*chunks)["kind"] == "skin") (*chunks)["kind"] = "chr";

@@ -1,6 +1,7 @@
 #include "front/dialects.hpp"
 
 #include "dialects/cryengine/project/layout.hpp"
+#include "dialects/source/project/layout.hpp"
 
 namespace smelt::front {
 
@@ -12,6 +13,7 @@ std::shared_ptr<project::Dialect> open_dialect(const project::Config& config, co
                                                script::Script* script) {
     if (config.dialect.empty()) return nullptr;
     if (script) throw Error(Place{"smelt.lua"}, "a project of dialect " + config.dialect + " can't have a script");
+    if (config.dialect == source::dialect_name) return std::make_shared<source::ProjectLayout>(config, options);
     return std::make_shared<cryengine::ProjectLayout>(config, options);
 }
 

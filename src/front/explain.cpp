@@ -85,6 +85,12 @@ Json explain_foreign_settings(const Project& project, const engine::Recipe& reci
     return settings;
 }
 
+std::string refine_state(const Project& project, const engine::Asset& asset, std::string_view state) {
+    if (state == "failed" && asset.problem && project.config.dialect == "source") return "invalid";
+    const bool is_sound = state == "fresh" || state == "stale";
+    return std::string(is_sound && asset.recipes->front().compiler->only_checks ? "not_convertible" : state);
+}
+
 Json explain_asset(const Project& project, engine::Target target, const engine::Record& last) {
     const engine::Asset& asset = project.catalog().assets[target.asset];
     const std::string& platform = project.catalog().platforms[target.platform];

@@ -15,6 +15,9 @@ Json explain_settings(const Project& project, const project::Choice& choice, con
 Json explain_foreign_settings(const Project& project, const engine::Recipe& recipe,
                               const project::ForeignSettings& foreign);
 
+/// `state` is "fresh", "stale", "failed" or "unused". In a dialect it may become "invalid" or "not_convertible".
+std::string refine_state(const Project& project, const engine::Asset& asset, std::string_view state);
+
 /// What makes an asset, and what its last build gave. Its `state` is left to the caller.
 Json explain_asset(const Project& project, engine::Target target, const engine::Record& last);
 

@@ -119,6 +119,14 @@ std::optional<engine::Selection> Project::select_listed(const std::string& path,
     }
     if (matches_anything(as_file)) return as_file;
 
+    engine::Selection as_settings;
+    const bool may_hold_settings = dialect() && dialect()->holds_settings(located) && os::stamp_of(located);
+    for (std::size_t i = 0; may_hold_settings && i < catalog().assets.size(); ++i) {
+        if (dialect()->settings_of(catalog(), {i}).file == located)
+            as_settings.names.push_back(catalog().assets[i].name);
+    }
+    if (!as_settings.names.empty()) return as_settings;
+
     const std::string name = normal_path(path);
     if (engine::Selection as_name{.names = {name}}; !name.empty() && matches_anything(as_name)) return as_name;
     return std::nullopt;

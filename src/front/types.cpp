@@ -4,6 +4,8 @@
 #include "dialects/cryengine/project/types.hpp"
 #include "dialects/dagor/models/compilers.hpp"
 #include "dialects/dagor/textures/compiler.hpp"
+#include "dialects/source/models/studiomdl.hpp"
+#include "dialects/source/project/material.hpp"
 #include "script/command.hpp"
 #include "script/plugins.hpp"
 #include "script/script.hpp"
@@ -14,6 +16,8 @@ engine::Compilers built_in_types() {
     static const std::vector<engine::Compiler> all = [] {
         std::vector<engine::Compiler> types(compilers::built_in().begin(), compilers::built_in().end());
         types.push_back(script::command_compiler());
+        types.push_back(source::model_compiler());
+        types.push_back(source::material_compiler());
         std::ranges::move(cryengine::all_compilers(), std::back_inserter(types));
         types.push_back(dagor::model_compiler());
         types.push_back(dagor::skeleton_compiler());

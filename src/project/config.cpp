@@ -163,6 +163,19 @@ void read_folders(Config& config, const TomlNode& document) {
     }
 }
 
+/// Sets aside the dialect's own keys, and refuses those that are nobody's.
+void sort_out_keys(Config& config, const TomlNode& document) {
+    std::vector<std::string> keys{"dialect", "source", "output",   "platforms", "roots", "plugins",
+                                  "limits",  "import", "platform", "preset",    "rule"};
+    const std::vector<std::string> source_keys{"studiomdl",  "maretf",       "after_convert", "vtfOptions",
+                                               "sync_times", "texture_keys", "adopt_existing"};
+    if (config.dialect == "source") keys.insert(keys.end(), source_keys.begin(), source_keys.end());
+    for (const TomlNode& node : document.table()) {
+        if (std::ranges::count(keys, node.key) == 0) refuse_key(node, keys);
+        if (std::ranges::count(source_keys, node.key) > 0) config.dialect_keys.children.push_back(node);
+    }
+}
+
 } // namespace
 
 const std::string& Config::platform_name(std::string_view name) const {
@@ -193,13 +206,10 @@ std::string dialect_name(std::string_view name) {
 }
 
 void read_project_file(Config& config, const TomlNode& document) {
-    const std::vector<std::string> keys{"dialect", "source", "output",   "platforms", "roots", "plugins",
-                                        "limits",  "import", "platform", "preset",    "rule"};
-    for (const TomlNode& node : document.table()) {
-        if (std::ranges::count(keys, node.key) == 0) refuse_key(node, keys);
-    }
-    if (const TomlNode* dialect = find_key(document, "dialect")) {
-        config.dialect = at_place_of(*dialect, [&] { return dialect_name(dialect->text()); });
+    const TomlNode* dialect = find_key(document, "dialect");
+    if (dialect) config.dialect = at_place_of(*dialect, [&] { return dialect_name(dialect->text()); });
+    sort_out_keys(config, document);
+    if (dialect) {
         for (const char* key : {"rule", "preset"}) {
             if (const TomlNode* node = find_key(document, key)) {
                 throw Error(node->place, fmt::format("a project of dialect {} has no {}s here", config.dialect, key),

@@ -58,7 +58,8 @@ Json describe_project(const KeptProject& project, bool is_polling) {
     }
     if (project.config.dialect == "cryengine") types = Json::array({describe_crytif_type(project)});
     return {{"name", file_name_of(project.root)},       {"root", project.root},  {"source", project.config.source},
-            {"platforms", project.catalog().platforms}, {"polling", is_polling}, {"types", std::move(types)}};
+            {"platforms", project.catalog().platforms}, {"polling", is_polling}, {"types", std::move(types)},
+            {"dialect", project.config.dialect}};
 }
 
 /// Row by row, since a tree of it all would take ten times the memory.

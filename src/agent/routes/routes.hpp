@@ -14,5 +14,6 @@ http::Routes asset_routes(Hub& hub, Follower& follower);
 http::Routes product_routes(Hub& hub);
 http::Routes settings_routes(Hub& hub);
 http::Routes import_routes(Hub& hub);
+http::Routes mca_routes(Hub& hub);
 
 } // namespace smelt::agent
