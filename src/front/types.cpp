@@ -6,6 +6,7 @@
 #include "dialects/dagor/textures/compiler.hpp"
 #include "dialects/source/models/studiomdl.hpp"
 #include "dialects/source/project/material.hpp"
+#include "dialects/source/textures/compilers.hpp"
 #include "script/command.hpp"
 #include "script/plugins.hpp"
 #include "script/script.hpp"
@@ -16,6 +17,8 @@ engine::Compilers built_in_types() {
     static const std::vector<engine::Compiler> all = [] {
         std::vector<engine::Compiler> types(compilers::built_in().begin(), compilers::built_in().end());
         types.push_back(script::command_compiler());
+        types.push_back(source::texture_compiler());
+        types.push_back(source::maretf_compiler());
         types.push_back(source::model_compiler());
         types.push_back(source::material_compiler());
         std::ranges::move(cryengine::all_compilers(), std::back_inserter(types));

@@ -43,6 +43,7 @@ export interface Project {
   source: string;
   platforms: string[];
   polling: boolean;
+  dialect: string;
   types: AssetType[];
 }
 
@@ -124,6 +125,20 @@ export interface Edit {
   preset?: string | null;
   settings: Record<string, Value | null>;
   only_for?: string;
+}
+
+export interface McaFields {
+  type?: string;
+  displayName?: string;
+  contentFiles?: string[];
+  gameFiles?: string[];
+  credits?: string;
+}
+
+export interface McaFile {
+  file: string;
+  exists: boolean;
+  fields: McaFields;
 }
 
 export interface Extent {

@@ -2,6 +2,8 @@ import { useState } from "preact/hooks";
 import { getJson } from "../api/client";
 import { pause } from "../api/pacing";
 import type { Details } from "../api/types";
+import { DisplayName } from "../source/DisplayName";
+import { editMca, takesMca } from "../source/mca";
 import { agent } from "../state/agent";
 import { catalog, productVersion, type Asset } from "../state/catalog";
 import { preferences } from "../state/preferences";
@@ -64,11 +66,15 @@ export function Inspector({ name }: { name: string }) {
         <div class="title">
           <h2 title={name}>{fileOf(name)}</h2>
           <span>
+            {asset && takesMca(asset) && <DisplayName key={name} asset={asset} />}
             {asset && titled(asset.type)}
             {asset?.folder && ` in ${folderOf(name)}`}
           </span>
         </div>
         {asset && <StateBadge state={asset.state} />}
+        {asset && takesMca(asset) && (
+          <IconButton icon="pencil" label="Edit the .mca file" onClick={() => editMca(name)} />
+        )}
         {project && platform && (
           <Select
             label="Platform"

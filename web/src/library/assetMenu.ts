@@ -1,3 +1,4 @@
+import { editMca, takesMca } from "../source/mca";
 import { cancel, complain, convert, say } from "../state/actions";
 import { catalog } from "../state/catalog";
 import { isBusy } from "../state/states";
@@ -38,6 +39,8 @@ export function assetMenu(): MenuItem[] {
       { label: "Show its folder", icon: "folder", run: () => filter.set({ ...noFilter, folder: single.folder }) },
     );
   }
+  if (single && takesMca(single))
+    items.push({ label: "Edit the .mca file", icon: "pencil", run: () => editMca(single.name) });
   items.push({ label: single ? "Copy name" : "Copy names", icon: "copy", run: copyNames });
   return items;
 }

@@ -5,6 +5,7 @@ import { Inspector } from "../inspector/Inspector";
 import { focusAssets } from "../library/AssetList";
 import { Library } from "../library/Library";
 import { Sidebar } from "../library/Sidebar";
+import { McaDialog } from "../source/McaDialog";
 import { agent } from "../state/agent";
 import { catalog } from "../state/catalog";
 import { useStore } from "../state/store";
@@ -47,6 +48,7 @@ export function App() {
       <Banner />
       <Workspace />
       <Importer />
+      <McaDialog />
       <Toast />
       {help && <Help />}
     </>

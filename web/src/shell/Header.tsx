@@ -1,5 +1,6 @@
 import { chooseFiles } from "../importing/Importer";
 import { focusAssets } from "../library/AssetList";
+import { editMca, isSourceProject } from "../source/mca";
 import { agent } from "../state/agent";
 import { isDark, preferences } from "../state/preferences";
 import { useStore } from "../state/store";
@@ -58,6 +59,12 @@ export function Header() {
             <Icon name="done" />
             {project?.polling ? "Polling" : "Watching"}
           </span>
+        )}
+        {isSourceProject() && (
+          <button onClick={() => editMca("")}>
+            <Icon name="plus" />
+            New asset
+          </button>
         )}
         <button onClick={chooseFiles}>
           <Icon name="import" />

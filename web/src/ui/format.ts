@@ -18,9 +18,12 @@ export function duration(seconds: number) {
   return seconds < 60 ? `${seconds.toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
 }
 
-/** `animation_set` becomes "Animation set". */
+/** `animation_set` or `animationSet` becomes "Animation set". */
 export function titled(identifier: string) {
-  const words = identifier.replaceAll("_", " ").replace(/\b(lod|uv|psnr|rdo)\b/g, (word) => word.toUpperCase());
+  const words = identifier
+    .replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (start) => ` ${start.toLowerCase()}`)
+    .replaceAll("_", " ")
+    .replace(/\b(lod|uv|psnr|rdo)\b/g, (word) => word.toUpperCase());
   return words.charAt(0).toUpperCase() + words.slice(1).replace(/ db$/, " dB");
 }
 

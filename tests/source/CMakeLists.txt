@@ -1,0 +1,1 @@
+smelt_test(source agent_harness smelt_source_project smelt_source_text)
