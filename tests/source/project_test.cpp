@@ -139,7 +139,7 @@ TEST_F(Mod, EditingAnIncludeOrAMeshRebuildsExactlyItsModels) {
               compact(R"(["m/models/p/b.mdl", "m/models/p/b.dx90.vtx", "m/models/p/b.vvd"])"));
     EXPECT_FALSE(has("game/m/models/p/b.phy"));
     write("content/m/shared.qci", "\n$include ../shared.qci");
-    EXPECT_THAT(build().err, HasSubstr("content/m/shared.qci:2: error: an include cycle"));
+    EXPECT_THAT(build().err, HasSubstr("content/m/Shared.QCI:2: error: an include cycle"));
 }
 
 TEST_F(Mod, AFailedModelKeepsItsLastGoodFiles) {
