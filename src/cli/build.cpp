@@ -159,7 +159,9 @@ int run_clean(Invocation& invocation) {
     invocation.status_on_error = exit_failed;
 
     const bool everywhere = invocation.arguments.platforms.empty() || project.catalog().without_platform_folder;
-    const auto folders = everywhere ? project.workspace.state().platforms() : project.catalog().platforms;
+    std::vector<std::string> folders = project.workspace.state().platforms();
+    if (!everywhere) folders.resize(project.catalog().platforms.size());
+    for (std::size_t i = 0; !everywhere && i < folders.size(); ++i) folders[i] = project.catalog().folder(i);
     const auto removed = engine::clean(project.workspace, folders, selection);
     engine::Report aftermath;
     if (project.dialect()) project.dialect()->after_build(project.workspace, project.catalog(), aftermath);

@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/open_project.hpp"
-#include "front/types.hpp"
+#include "front/dialects.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 
@@ -125,13 +125,14 @@ bool add_to_gitignore(const std::vector<std::string>& folders) {
 int run_init(Invocation& invocation) {
     const std::string& given = invocation.arguments.dialect;
     const std::string dialect = given.empty() ? "" : project::dialect_name(given);
-    if (dialect == "dagor") {
+    if (dialect == "dagor" || (dialect.empty() && !os::find_file("", "smelt.toml") &&
+                               os::find_file("", std::string(project::dagor_file_name)))) {
         throw Error("a Dagor project needs no set-up", "run `smelt build` beside its application.blk");
     }
     std::vector<std::string> written;
     if (write_project_file(dialect)) written.emplace_back(project::project_file_name);
-    const project::Extensions extensions(built_in_types(), cache_folder(os::working_folder()), true);
-    const project::Config config = extensions.load_config();
+    const project::Extensions extensions = load_extensions(cache_folder(os::working_folder()), true);
+    const project::Config config = load_config(extensions);
     if (!dialect.empty() && config.dialect != dialect) {
         throw Error("this is a project of another kind already",
                     fmt::format("to change that, put dialect = \"{}\" at the top of smelt.toml", dialect));

@@ -27,7 +27,8 @@ std::string enter_project() {
     std::string folder = os::working_folder();
     const auto root = project::find_root(folder);
     if (!root) {
-        throw Error("there is no smelt.toml or smelt.lua here or in any folder above", "`smelt init` starts a project");
+        throw Error("there is no smelt.toml, smelt.lua or application.blk here or in any folder above",
+                    "`smelt init` starts a project");
     }
     os::set_working_folder(*root);
     return folder;

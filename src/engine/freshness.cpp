@@ -40,7 +40,8 @@ Verdict FreshnessCheck::check(Record& record, const Asset& asset, const EmbedDig
     if (record.recipe != recipe.digest) return stale(recipe_change(record.recipe, recipe));
     if (asset.problem) return stale("its rule can't make it");
     if (record.source.name != asset.source || record.product_name != asset.product_name) return stale("source moved");
-    if (record.arguments != asset.arguments) return stale("its rule names other files");
+    if (record.arguments != asset.arguments)
+        return stale(recipe.compiler->internal ? "its description changed" : "its rule names other files");
     if (file_change(sources_, asset.source, record.source.digest, record.source.stamp)) return stale("source changed");
     for (Input& input : record.inputs) {
         if (auto change = input_change(input, asset, embed_digest); !change.empty()) return stale(std::move(change));

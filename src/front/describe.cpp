@@ -12,6 +12,7 @@
 #include "dialects/cryengine/models/dump.hpp"
 #include "dialects/cryengine/textures/dump.hpp"
 #include "dialects/source/project/describe.hpp"
+#include "front/describe_blk.hpp"
 #include "os/files.hpp"
 #include "pack/reader.hpp"
 #include "project/toml.hpp"
@@ -55,6 +56,7 @@ Json describe(const std::string& path, ByteView bytes, bool with_frames) {
     if (auto animation = compilers::describe_animation(bytes, with_frames)) return std::move(*animation);
     const std::string extension = fold_case(extension_of(path));
     if (with_frames) throw Error("--frames is for clips and animation sets, and this is neither");
+    if (extension == ".blk") return describe_blk(path);
     if (extension == ".toml" || extension == ".asset") {
         return {{"kind", "settings"}, {"keys", to_json(project::read_toml("", path))}};
     }

@@ -5,6 +5,8 @@
 
 namespace smelt::front {
 
+project::Extensions load_extensions(const std::string& cache_folder, bool read_only);
+
 /// What smelt.toml and the script say, and what a dialect's own files add to it.
 project::Config load_config(const project::Extensions& extensions);
 

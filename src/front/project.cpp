@@ -69,7 +69,7 @@ engine::BuildOptions build_options(engine::Compilers compilers, const project::L
 
 // The lock comes before the scan, so that a build that had to wait sees the sources as they are by then.
 Project::Project(const Opening& opening)
-    : started_in(opening.started_in), extensions(built_in_types(), cache_folder(started_in), opening.read_only),
+    : started_in(opening.started_in), extensions(load_extensions(cache_folder(started_in), opening.read_only)),
       config(load_config(extensions)), scan_options(read_scan_options(opening, config)),
       workspace(open_workspace(opening, config)) {
     auto loading = std::async(std::launch::async, [&] { workspace.load(); });

@@ -3,6 +3,7 @@
 #include "compilers/built_in.hpp"
 #include "dialects/cryengine/project/types.hpp"
 #include "dialects/dagor/models/compilers.hpp"
+#include "dialects/dagor/project/types.hpp"
 #include "dialects/dagor/textures/compiler.hpp"
 #include "dialects/source/models/studiomdl.hpp"
 #include "dialects/source/project/material.hpp"
@@ -25,6 +26,7 @@ engine::Compilers built_in_types() {
         types.push_back(dagor::model_compiler());
         types.push_back(dagor::skeleton_compiler());
         types.push_back(dagor::texture_compiler());
+        std::ranges::move(dagor::general_compilers(), std::back_inserter(types));
         return types;
     }();
     return all;

@@ -235,7 +235,7 @@ void read_project_file(Config& config, const TomlNode& document) {
 
 std::optional<std::string> find_root(std::string folder) {
     for (;; folder.resize(folder_of(folder).size())) {
-        for (const auto name : {project_file_name, script::script_file_name}) {
+        for (const auto name : {project_file_name, script::script_file_name, dagor_file_name}) {
             if (os::find_file(folder, std::string(name))) return folder;
         }
         if (folder == "/" || folder.empty()) return std::nullopt;

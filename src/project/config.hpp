@@ -140,6 +140,7 @@ struct Config {
 };
 
 constexpr std::string_view project_file_name = "smelt.toml";
+constexpr std::string_view dagor_file_name = "application.blk";
 
 /// The configuration of an empty project.
 Config built_in_config(engine::Compilers compilers, std::span<const PluginType> plugin_types = {});
@@ -150,7 +151,7 @@ std::string dialect_name(std::string_view name);
 /// Adds what smelt.toml says. Throws Error with the file and line of the first mistake.
 void read_project_file(Config& config, const TomlNode& document);
 
-/// The nearest folder at or above `folder` that has a smelt.toml or a smelt.lua.
+/// The nearest folder at or above `folder` that has a smelt.toml, a smelt.lua or an application.blk.
 std::optional<std::string> find_root(std::string folder);
 
 } // namespace smelt::project

@@ -1,6 +1,7 @@
 #include "project/extensions.hpp"
 
 #include "base/paths.hpp"
+#include "base/text.hpp"
 #include "os/folders.hpp"
 #include "project/instructions.hpp"
 #include "script/plugins.hpp"
@@ -26,6 +27,15 @@ script::Setup script_setup(const std::optional<TomlNode>& document, const std::s
     return setup;
 }
 
+/// A project with sources of its own may happen to have a file of Dagor's name.
+bool is_dagor(const std::optional<TomlNode>& document, bool has_script) {
+    if (const TomlNode* dialect = document ? find_key(*document, "dialect") : nullptr)
+        return fold_case(dialect->text()) == "dagor";
+    if (!os::find_file("", std::string(dagor_file_name))) return false;
+    if (document && find_key(*document, "source")) return false;
+    return !(document || has_script) || !os::find_folder("", Config().source);
+}
+
 /// An importer's assets are set up like those of the type that it hands them to.
 void inherit_options(engine::Compiler& importer, const engine::Compiler& target) {
     for (const Option& option : target.options) {
@@ -40,11 +50,16 @@ void inherit_options(engine::Compiler& importer, const engine::Compiler& target)
 
 } // namespace
 
-Extensions::Extensions(engine::Compilers built_in, const std::string& cache_folder, bool read_only)
+Extensions::Extensions(engine::Compilers built_in, const std::string& cache_folder, bool read_only,
+                       const std::function<std::string()>& dagor_sources)
     : compilers_(built_in.begin(), built_in.end()) {
     if (const auto file = os::find_file("", std::string(project_file_name))) document_ = read_toml("", *file);
-    if (const auto file = os::find_file("", std::string(script::script_file_name))) {
-        script = std::make_unique<script::Script>(*file, script_setup(document_, cache_folder));
+    const auto script_file = os::find_file("", std::string(script::script_file_name));
+    is_dagor_ = is_dagor(document_, script_file.has_value());
+    if (script_file) {
+        script::Setup setup = script_setup(document_, cache_folder);
+        if (is_dagor_ && dagor_sources) setup.input = dagor_sources();
+        script = std::make_unique<script::Script>(*script_file, std::move(setup));
     }
     if (const TomlNode* plugins = document_ ? find_key(*document_, "plugins") : nullptr) {
         for (const std::string& path : plugins->texts()) add_plugin({path, plugins->place}, cache_folder, read_only);
@@ -82,6 +97,8 @@ Config Extensions::load_config() const {
     Config config = built_in_config();
     config.scans_sources = document_.has_value();
     TomlNode document = document_.value_or(TomlNode{});
+    if (is_dagor_ && !find_key(document, "dialect"))
+        document.children.push_back({"dialect", {}, TomlNode::Kind::Single, std::string("dagor")});
     if (script) {
         const script::Declarations& declared = script->declarations();
         const auto override_with = [&](const char* key, const std::optional<script::Stated>& folder) {

@@ -9,7 +9,9 @@ namespace smelt::project {
 class Extensions {
 public:
     /// Runs smelt.lua, if there is one, and has the plugins described. Throws Error at the line of a mistake.
-    Extensions(engine::Compilers built_in, const std::string& cache_folder, bool read_only);
+    /// In a Dagor project, the script's inputs are in the folder that `dagor_sources` gives.
+    Extensions(engine::Compilers built_in, const std::string& cache_folder, bool read_only,
+               const std::function<std::string()>& dagor_sources = {});
     Extensions(const Extensions&) = delete;
 
     /// The defaults, with the plugins' types.
@@ -27,6 +29,7 @@ private:
     void add_plugin(const script::Stated& path, const std::string& cache_folder, bool read_only);
 
     std::optional<TomlNode> document_;
+    bool is_dagor_ = false;
     std::vector<engine::Compiler> compilers_;
     std::vector<PluginType> plugin_types_;
 };

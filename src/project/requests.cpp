@@ -18,13 +18,15 @@ Settings resolve_stage(const Config& config, const Layer& overrides, const engin
 
 } // namespace
 
+void serve_script(engine::Catalog& catalog, const Config& config, const ScanOptions& options, script::Script& script) {
+    script.prepare({options.platforms, config.compilers,
+                    std::bind_front(resolve_stage, std::cref(config), std::cref(options.overrides))});
+    catalog.answerers = script.answerers();
+}
+
 void serve_requests(Inventory& inventory, const Config& config, const ScanOptions& options, script::Script* script) {
     engine::Catalog& catalog = inventory.catalog;
-    if (script) {
-        script->prepare({options.platforms, config.compilers,
-                         std::bind_front(resolve_stage, std::cref(config), std::cref(options.overrides))});
-        catalog.answerers = script->answerers();
-    }
+    if (script) serve_script(catalog, config, options, *script);
     const auto lookup = std::make_shared<Lookup>(inventory, config, options, script);
     catalog.make_asset = std::bind_front(&Lookup::make, lookup);
     catalog.answerers.emplace(engine::topic::reference, std::bind_front(&Lookup::reference, lookup));

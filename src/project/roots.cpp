@@ -113,7 +113,7 @@ void add_started(engine::Catalog& catalog, const Config& config, const script::S
 } // namespace
 
 void choose_roots(Inventory& inventory, const Config& config, const script::Script* script) {
-    if (script) take_over_sources(inventory, *script);
+    if (script && !inventory.dialect) take_over_sources(inventory, *script);
     std::vector<script::Stated> starts;
     try {
         if (!config.roots.empty()) starts = apply_roots(inventory, config, script);

@@ -54,7 +54,11 @@ Json list_of(const auto& items) {
 Json describe_project(const KeptProject& project, bool is_polling) {
     Json types = Json::array();
     for (const engine::Compiler& compiler : project.config.compilers) {
-        if (!compiler.internal) types.push_back(front::describe_type(compiler, project.config));
+        if (!compiler.internal && !project.dialect()) types.push_back(front::describe_type(compiler, project.config));
+    }
+    if (project.dialect()) {
+        for (const engine::Compiler* compiler : project.dialect()->editable_types())
+            types.push_back(front::describe_type(*compiler, project.config));
     }
     if (project.config.dialect == "cryengine") types = Json::array({describe_crytif_type(project)});
     return {{"name", file_name_of(project.root)},       {"root", project.root},  {"source", project.config.source},
@@ -130,6 +134,7 @@ Json describe_asset(const KeptProject& project, engine::Target target) {
     }
     mark_own(json["settings"], project.inventory.choice_for(target.asset),
              project.catalog().platforms[target.platform]);
+    if (project.dialect()) mark_own(json["settings"], project.dialect()->settings_of(project.catalog(), target));
     const auto file = asset_file_of(project, target.asset);
     json.update({{"seconds", record.seconds},
                  {"asset_file", file ? Json(*file) : Json()},

@@ -48,6 +48,10 @@ std::size_t platform_of(const KeptProject& project, const http::Request& request
 }
 
 std::optional<std::string> asset_file_of(const KeptProject& project, std::size_t position) {
+    if (project.dialect()) {
+        std::string file = project.dialect()->settings_of(project.catalog(), {position, 0}).file;
+        return file.empty() ? std::nullopt : std::optional(std::move(file));
+    }
     const project::Choice choice = project.inventory.choice_for(position);
     if (choice.asset_file && !choice.asset_file->place.file.empty()) return choice.asset_file->place.file;
     const engine::Asset& asset = project.asset(position);
@@ -63,6 +67,11 @@ void mark_own(Json& settings, const project::Choice& choice, const std::string& 
         };
         item.value()["own"] = choice.asset_file && std::ranges::any_of(choice.asset_file->settings, sets_it);
     }
+}
+
+void mark_own(Json& settings, const project::ForeignSettings& foreign) {
+    for (const auto& item : settings.items())
+        item.value()["own"] = foreign.origins.contains(item.key()) && foreign.origins.at(item.key()).is_own;
 }
 
 void keep_newest(const std::string& folder, std::size_t count) {

@@ -26,6 +26,7 @@ std::optional<std::string> asset_file_of(const KeptProject& project, std::size_t
 
 /// Marks each of `front::explain_settings` with whether the asset file sets it.
 void mark_own(Json& settings, const project::Choice& choice, const std::string& platform);
+void mark_own(Json& settings, const project::ForeignSettings& foreign);
 
 /// Removes all but the newest entries of a folder of ours.
 void keep_newest(const std::string& folder, std::size_t count);

@@ -31,6 +31,10 @@ Draft::Draft(const KeptProject& project, std::size_t position, const Json& reque
         edit_crytif(project, project.asset(position), request);
         return;
     }
+    if (project.dialect() && path) {
+        edit_foreign(project, position, request);
+        return;
+    }
     if (!path) {
         if (!settings.empty() || request.contains("preset"))
             throw Error("this asset takes its settings from what makes it, not from an asset file");
@@ -63,6 +67,23 @@ Draft::Draft(const KeptProject& project, std::size_t position, const Json& reque
         recipes.emplace_back(*choice.compiler(),
                              resolve(project.config, choice, platform, project.scan_options.overrides).settings);
     }
+}
+
+void Draft::edit_foreign(const KeptProject& project, std::size_t position, const Json& request) {
+    const Json settings = request.value("settings", Json::object()), preset = request.value("preset", Json());
+    if (!preset.is_null() && preset != Json("")) throw Error("this project has no presets");
+    project::SettingChanges changes;
+    if (const Json only_for = request.value("only_for", Json()); !only_for.is_null())
+        changes.only_for = platform_of(project, only_for.get<std::string>());
+    for (const auto& item : settings.items()) {
+        std::optional<Value>& value = changes.values[item.key()];
+        if (!item.value().is_null()) value = parse_toml("value = " + spell(item.value()), "").children.at(0).value();
+    }
+    project::EditedSettings edited = project.dialect()->edit(project.catalog(), position, changes);
+    text = std::move(edited.text);
+    recipes = std::move(edited.recipes);
+    foreign = std::move(edited.settings);
+    is_changed = !changes.values.empty() && (!os::stamp_of(*path) || as_text(os::read_file(*path)) != text);
 }
 
 void Draft::edit_crytif(const KeptProject& project, const engine::Asset& asset, const Json& request) {

@@ -20,8 +20,11 @@ public:
     project::Choice choice;
     /// For each platform.
     std::vector<engine::Recipe> recipes;
+    /// Likewise, in a dialect that edits its own files.
+    std::vector<project::ForeignSettings> foreign;
 
 private:
+    void edit_foreign(const KeptProject& project, std::size_t position, const Json& request);
     void edit_crytif(const KeptProject& project, const engine::Asset& asset, const Json& request);
 
     project::AssetFile file_;

@@ -31,6 +31,11 @@ Json save(Hub& hub, const Json& request) {
     return {{"file", draft.path ? Json(*draft.path) : Json()}};
 }
 
+/// As a dialect's texture compiler has.
+bool has_views(const engine::Recipe& recipe) {
+    return recipe.compiler->internal && find_option(recipe.compiler->options, "view");
+}
+
 /// Runs the texture compiler in a worker, since decoders may crash.
 class Previewer {
 public:
@@ -44,8 +49,12 @@ public:
     Json run(const Draft& draft) {
         const engine::Recipe& recipe = draft.recipes[target_.platform];
         arguments_ = draft.arguments;
-        const bool is_foreign = is_crytif(asset_);
-        const auto view = [](const char* name) { return Settings{{{"view", name}}}; };
+        const bool is_foreign = has_views(recipe);
+        const auto view = [&](const char* name) {
+            Settings settings = recipe.settings;
+            settings.values["view"] = name;
+            return settings;
+        };
         const auto [result, told] = is_foreign ? compile(*recipe.compiler, view("result")) : product_of(recipe);
         const Bytes reference =
             compile(*recipe.compiler,
@@ -73,7 +82,7 @@ public:
                   {"settings", explain(draft)},
                   {"notes", told.notes},
                   {"diagnostics", front::to_json(told.warnings)}};
-        if (is_foreign)
+        if (is_crytif(asset_))
             json.merge_patch(describe_crytif_preview(project_, target_.platform, draft.arguments, told.notes));
         return json;
     }
@@ -110,6 +119,12 @@ private:
     }
 
     Json explain(const Draft& draft) const {
+        if (!draft.foreign.empty()) {
+            const project::ForeignSettings& foreign = draft.foreign[target_.platform];
+            Json settings = front::explain_foreign_settings(project_, draft.recipes[target_.platform], foreign);
+            mark_own(settings, foreign);
+            return settings;
+        }
         const std::string& platform = project_.catalog().platforms[target_.platform];
         Json settings = draft.choice.compiler() ? front::explain_settings(project_, draft.choice, platform)
                                                 : front::explain_asset(project_, target_, {})["settings"];
@@ -132,8 +147,8 @@ Json preview(const Hub& hub, const Json& request) {
     const engine::Target target{position_of(*project, request.at("name")),
                                 platform_of(*project, request.value("platform", ""))};
     const Draft draft(*project, target.asset, request);
-    if (draft.recipes.front().compiler->type != "texture" && !is_crytif(project->asset(target.asset)))
-        throw Error("only textures have previews");
+    const engine::Recipe& recipe = draft.recipes[target.platform];
+    if (recipe.compiler->type != "texture" && !has_views(recipe)) throw Error("only textures have previews");
     return Previewer(hub, *project, target).run(draft);
 }
 

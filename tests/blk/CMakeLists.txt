@@ -1,0 +1,1 @@
+smelt_test(blk smelt_blk)
