@@ -70,6 +70,17 @@ TEST_F(Mod, ImagesOfEveryModBecomeTexturesBesideCommittedFiles) {
     EXPECT_THAT(read(".gitignore"), Not(HasSubstr(".vtf")));
 }
 
+TEST_F(Mod, AFileThatReplacedAProductOutlivesTheSource) {
+    write("content/m/materialsrc/a.png", noise_png(1));
+    build();
+    remove("content/m/materialsrc/a.png");
+    write("game/m/materials/a.vtf", "made by hand");
+    build();
+    smelt({"clean"});
+    EXPECT_EQ(read("game/m/materials/a.vtf"), "made by hand");
+    EXPECT_THAT(read(".gitignore"), Not(HasSubstr("a.vtf")));
+}
+
 TEST_F(Mod, AnMcaTakesOverItsImageAndBeatsTheProjectsOptions) {
     set_up("[vtfOptions]\nversion = 7.2\nformat = 'BGR888'");
     write("content/m/materialsrc/a.png", noise_png(1));

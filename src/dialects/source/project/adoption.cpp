@@ -4,6 +4,7 @@
 #include "dialects/source/models/qc.hpp"
 #include "dialects/source/models/studiomdl.hpp"
 #include "dialects/source/project/times.hpp"
+#include "engine/freshness.hpp"
 #include "os/folders.hpp"
 
 #include <algorithm>
@@ -63,6 +64,25 @@ void adopt_products(engine::Workspace& workspace, const Entry& entry, bool alway
     }
     workspace.journal().note("", entry.name, record);
     workspace.state().put("", entry.name, record);
+}
+
+void disown_changed_products(engine::Workspace& workspace, const StillMakes& still_makes) {
+    const engine::RecordTable& table = workspace.state().table("");
+    const std::string output = workspace.platform_folder("");
+    engine::Record record;
+    for (const std::string_view name : table.names()) {
+        const auto is_somebodys = [&](const engine::Product& product) {
+            if (still_makes(name, product.name) || product.digest == Digest{}) return false;
+            os::FileStamp stamp;
+            return engine::digest_of_file(join_path(output, product.name), stamp).value_or(product.digest) !=
+                   product.digest;
+        };
+        table.find(name, record);
+        if (std::erase_if(record.products, is_somebodys) == 0) continue;
+        record.recipe = {};
+        workspace.state().put("", name, record);
+        workspace.journal().forget();
+    }
 }
 
 } // namespace smelt::source

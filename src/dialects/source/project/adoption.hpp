@@ -15,4 +15,11 @@ std::vector<std::string> foreign_products(engine::Workspace& workspace, const En
 /// asset has been converted, and a copy of each is kept in the state folder.
 void adopt_products(engine::Workspace& workspace, const Entry& entry, bool always);
 
+/// Whether an asset, by its name, may still make a product.
+using StillMakes = std::function<bool(std::string_view asset, const std::string& product)>;
+
+/// Gives up the products that a build would remove but somebody has changed: a file made by hand, perhaps, which came
+/// in the commit that deleted the source.
+void disown_changed_products(engine::Workspace& workspace, const StillMakes& still_makes);
+
 } // namespace smelt::source

@@ -115,6 +115,11 @@ engine::Recipe ProjectLayout::recipe_for(const Entry& entry) const {
 
 void ProjectLayout::before_build(engine::Workspace& workspace, const engine::Catalog&,
                                  const engine::Selection& selection) const {
+    disown_changed_products(workspace, [&](std::string_view name, const std::string& product) {
+        const Entry* entry = find_entry(name);
+        return entry &&
+               (entry->type == "model" || entry->problem || product == join_path(entry->mod, entry->game_file));
+    });
     for (const Entry& entry : entries_) {
         if (selection.includes(entry.name, entry.source)) adopt_products(workspace, entry, options_.adopt_existing);
     }
