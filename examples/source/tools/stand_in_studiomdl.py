@@ -58,7 +58,8 @@ def main() -> int:
             output.unlink(missing_ok=True)
         return 255
 
-    headers = [struct.pack("<4sII64s", b"IDST", 48, checksum, name.encode()), struct.pack("<4sII", b"IDSV", 4, checksum),
+    headers = [struct.pack("<4sII64s", b"IDST", 48, checksum, name.encode()),
+               struct.pack("<4sII", b"IDSV", 4, checksum),
                struct.pack("<I12xI", 7, checksum)]
     if "$collisionmodel" in folded:
         headers.append(struct.pack("<I8xI", 16, checksum))
