@@ -122,7 +122,7 @@ const char* smelt_clip_set_name(const SmeltClipSet* set, uint32_t index);
 /* ---- The store: packs, patches and folders of products behind one set of names ----
  *
  * What is mounted later hides what was mounted earlier. Mount before other threads use the store. Names are those of
- * products, such as "props/crate.dds", and letter case counts. */
+ * products, such as "props/crate.dds". Letter case counts, except in Dagor's .dxp.bin, whose "wall" is "wall.dds". */
 
 /* Memory must start at a multiple of 16. Both functions may be called from any thread that loads. */
 typedef struct SmeltAllocator {
@@ -147,7 +147,7 @@ SmeltStatus smelt_store_create(SmeltStore** store, const SmeltAllocator* allocat
 /* Release what was loaded first. */
 void smelt_store_destroy(SmeltStore* store);
 
-/* A patch is mounted like a pack, after the pack that it was made against. Paths are UTF-8. */
+/* A .pack or a .dxp.bin. A patch is mounted after the pack that it was made against. Paths are UTF-8. */
 SmeltStatus smelt_mount_pack(SmeltStore* store, const char* path);
 
 /* The bytes must outlive the store. */

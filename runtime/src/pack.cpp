@@ -50,42 +50,11 @@ bool find_texts(PackRecord& record, const char* text, const char* end) {
 
 } // namespace
 
-Pack::~Pack() {
-    if (file_) reader_.close(reader_.user, file_);
-}
-
-SmeltStatus Pack::open(const char* path) {
-    const SmeltStatus status = mapping_.map(path);
-    return status.code ? status : open(mapping_.data(), mapping_.size());
-}
-
-SmeltStatus Pack::open(int descriptor, std::uint64_t offset, std::uint64_t size) {
-    const SmeltStatus status = mapping_.map(descriptor, offset, size);
-    return status.code ? status : open(mapping_.data(), mapping_.size());
-}
-
-SmeltStatus Pack::open(const void* bytes, std::size_t size) {
-    if (size < sizeof header_) return truncated;
-    bytes_ = static_cast<const std::uint8_t*>(bytes);
-    header_ = load<SmeltPackHeader>(bytes_);
-    const SmeltStatus status = check_header(size);
-    if (!status.code) directory_ = bytes_ + header_.directory;
-    return status;
-}
-
-SmeltStatus Pack::open(const char* path, const SmeltFileReader& reader) {
-    std::uint64_t size = 0;
-    reader_ = reader;
-    file_ = reader.open(reader.user, path, &size);
-    if (!file_) return {SMELT_NOT_FOUND, "the file can't be opened"};
-    if (size < sizeof header_) return truncated;
-    if (!reader.read(reader.user, file_, 0, &header_, sizeof header_)) return cant_read;
-    if (const SmeltStatus status = check_header(size); status.code) return status;
-    if (const SmeltStatus status = own_directory_.allocate(header_.size - header_.directory); status.code)
-        return status;
-    directory_ = own_directory_.data();
-    return reader.read(reader.user, file_, header_.directory, own_directory_.data(), own_directory_.size()) ? ok
-                                                                                                            : cant_read;
+SmeltStatus Pack::open(const PackFile& file) {
+    file_ = &file;
+    SmeltStatus status = file.read(0, &header_, sizeof header_);
+    if (!status.code) status = check_header(file.size());
+    return status.code ? status : file.fetch(header_.directory, header_.size - header_.directory, own_directory_, directory_);
 }
 
 SmeltStatus Pack::check_header(std::uint64_t available) const {
@@ -142,20 +111,16 @@ SmeltStatus Pack::at(std::uint32_t index, PackRecord& record) const {
 
 SmeltStatus Pack::fetch(const SmeltPackPiece& piece, std::uint64_t stored_at, Memory& spare,
                         const std::uint8_t*& bytes) const {
-    if (!bytes_) {
-        if (const SmeltStatus status = spare.allocate(piece.stored_size); status.code) return status;
-        if (!reader_.read(reader_.user, file_, stored_at, spare.data(), spare.size())) return cant_read;
-    }
-    bytes = bytes_ ? bytes_ + stored_at : spare.data();
+    if (const SmeltStatus status = file_->fetch(stored_at, piece.stored_size, spare, bytes); status.code) return status;
     return checksum(bytes, piece.stored_size) == piece.checksum ? ok : damaged_entry;
 }
 
 SmeltStatus Pack::view(const PackRecord& record, std::uint64_t offset, std::uint64_t size,
                        const std::uint8_t*& entry) const {
-    entry = bytes_ + record.offset;
+    entry = file_->bytes() + record.offset;
     return for_each_piece(
         record, offset, size, [&](const SmeltPackPiece& piece, std::uint64_t stored_at, std::uint64_t) {
-            return checksum(bytes_ + stored_at, piece.stored_size) == piece.checksum ? ok : damaged_entry;
+            return checksum(file_->bytes() + stored_at, piece.stored_size) == piece.checksum ? ok : damaged_entry;
         });
 }
 

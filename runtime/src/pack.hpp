@@ -2,7 +2,7 @@
 
 #include "load.hpp"
 #include "pack_coding.hpp"
-#include "system_files.hpp"
+#include "pack_file.hpp"
 
 namespace smelt::runtime {
 
@@ -23,15 +23,9 @@ struct PackRecord : SmeltPackRecord {
 class Pack {
 public:
     explicit Pack(const SmeltAllocator& allocator) : allocator_(allocator), own_directory_(allocator) {}
-    Pack(const Pack&) = delete;
-    Pack& operator=(const Pack&) = delete;
-    ~Pack();
 
-    /// Call one of these, once.
-    SmeltStatus open(const char* path);
-    SmeltStatus open(const char* path, const SmeltFileReader& reader);
-    SmeltStatus open(int descriptor, std::uint64_t offset, std::uint64_t size);
-    SmeltStatus open(const void* bytes, std::size_t size);
+    /// Call it once. The file must outlive this.
+    SmeltStatus open(const PackFile& file);
 
     const SmeltPackHeader& header() const { return header_; }
 
@@ -41,7 +35,7 @@ public:
     SmeltStatus at(std::uint32_t index, PackRecord& record) const;
 
     /// Whether `view` can give the entry's bytes where they lie.
-    bool can_view(const PackRecord& record) const { return bytes_ && (record.flags & SMELT_ENTRY_COMPRESSED) == 0; }
+    bool can_view(const PackRecord& record) const { return file_->bytes() && (record.flags & SMELT_ENTRY_COMPRESSED) == 0; }
 
     /// Checks the pieces that hold the range, and gives the start of the entry.
     SmeltStatus view(const PackRecord& record, std::uint64_t offset, std::uint64_t size,
@@ -63,13 +57,8 @@ private:
 
     SmeltAllocator allocator_;
     SmeltPackHeader header_{};
-    /// Null with a reader.
-    const std::uint8_t* bytes_ = nullptr;
+    const PackFile* file_ = nullptr;
     const std::uint8_t* directory_ = nullptr;
-    Mapping mapping_;
-
-    SmeltFileReader reader_{};
-    void* file_ = nullptr;
     Memory own_directory_;
 };
 

@@ -41,7 +41,12 @@ SmeltStatus join_family(const SmeltStore& store, Layer& layer) {
 template <typename... Where>
 SmeltStatus mount_pack(SmeltStore& store, const Where&... where) {
     return mount(store, Layer::Kind::Pack, [&](Layer& layer) {
-        const SmeltStatus status = layer.pack.open(where...);
+        if (const SmeltStatus status = layer.file.open(where...); status.code) return status;
+        if (TexturePack::is_one(layer.file)) {
+            layer.kind = Layer::Kind::TexturePack;
+            return layer.textures.open(layer.file);
+        }
+        const SmeltStatus status = layer.pack.open(layer.file);
         return status.code ? status : join_family(store, layer);
     });
 }
@@ -95,8 +100,8 @@ SmeltStatus smelt_mount_folder(SmeltStore* store, const char* path) {
 
 SmeltStatus smelt_verify(const SmeltStore* store) {
     for (const Layer* layer = store->top; layer; layer = layer->below) {
-        if (const SmeltStatus status = layer->kind == Layer::Kind::Pack ? layer->pack.verify() : ok; status.code)
-            return status;
+        const SmeltStatus status = layer->kind == Layer::Kind::Pack ? layer->pack.verify() : layer->textures.verify();
+        if (status.code) return status;
     }
     return ok;
 }

@@ -42,6 +42,8 @@ const char* type_by_extension(const char* name) {
     return nullptr;
 }
 
+Located::Located(const SmeltStore& store) : store_(store), dds_(store.allocator) {}
+
 Located::~Located() {
     if (file_) store_.reader.close(store_.reader.user, file_);
 }
@@ -58,6 +60,15 @@ SmeltStatus Located::open_loose(const Layer& folder, const char* name, std::uint
     return file_ ? ok : not_found;
 }
 
+SmeltStatus Located::find_texture(const TexturePack& textures, const char* name) {
+    texture_ = textures.find(name);
+    if (!texture_) return not_found;
+    DagorTexture texture;
+    const SmeltStatus status = texture_->describe(texture);
+    if (!status.code) record_.entry = {texture_->product, "texture", "", "", 0, texture.header_size() + texture.texels_size()};
+    return status;
+}
+
 SmeltStatus Located::find_in(const Layer& layer, KeyKind kind, const char* key) {
     if (layer.kind == Layer::Kind::Pack) {
         const SmeltStatus status = layer.pack.find(kind, key, record_);
@@ -66,6 +77,7 @@ SmeltStatus Located::find_in(const Layer& layer, KeyKind kind, const char* key) 
         return is_gone ? not_found : status;
     }
     if (kind != KeyKind::Name) return not_found;
+    if (layer.kind == Layer::Kind::TexturePack) return find_texture(layer.textures, key);
     std::uint64_t size = layer.bytes.size();
     if (layer.kind == Layer::Kind::Folder) {
         if (const SmeltStatus status = open_loose(layer, key, size); status.code) return status;
@@ -77,11 +89,31 @@ SmeltStatus Located::find_in(const Layer& layer, KeyKind kind, const char* key) 
     return ok;
 }
 
-SmeltStatus Located::find(KeyKind kind, const char* key) {
+SmeltStatus Located::find_topmost(KeyKind kind, const char* key) {
+    texture_ = nullptr;
     for (layer_ = store_.top; layer_; layer_ = layer_->below) {
         if (const SmeltStatus status = find_in(*layer_, kind, key); status.code != SMELT_NOT_FOUND) return status;
     }
     return not_found;
+}
+
+SmeltStatus Located::find(KeyKind kind, const char* key) {
+    const SmeltStatus status = find_topmost(kind, key);
+    // What hides a packed texture does so however that was asked for.
+    return texture_ && std::strcmp(texture_->product, key) != 0 ? find_topmost(kind, texture_->product) : status;
+}
+
+SmeltStatus Located::read_texture(std::uint64_t offset, void* buffer, std::size_t size) const {
+    if (size == entry().size) return layer_->textures.read_dds(*texture_, static_cast<std::uint8_t*>(buffer));
+    if (!dds_.data()) {
+        Memory file(store_.allocator);
+        SmeltStatus status = file.allocate(entry().size);
+        if (!status.code) status = layer_->textures.read_dds(*texture_, file.data());
+        if (status.code) return status;
+        dds_.swap(file);
+    }
+    std::memcpy(buffer, dds_.data() + offset, size);
+    return ok;
 }
 
 SmeltStatus Located::read(std::uint64_t offset, void* buffer, std::size_t size) const {
@@ -89,6 +121,7 @@ SmeltStatus Located::read(std::uint64_t offset, void* buffer, std::size_t size) 
     if (size == 0) return ok;
     if (layer_->kind == Layer::Kind::Pack)
         return layer_->pack.read(record_, offset, static_cast<std::uint8_t*>(buffer), size);
+    if (texture_) return read_texture(offset, buffer, size);
     if (file_) return store_.reader.read(store_.reader.user, file_, offset, buffer, size) ? ok : cant_read;
     std::memcpy(buffer, layer_->bytes.data() + offset, size);
     return ok;
@@ -126,6 +159,12 @@ SmeltStatus smelt_list(const SmeltStore* store, void (*visit)(void* user, const 
             if (!status.code) status = winner.find(KeyKind::Name, record.entry.name);
             if (status.code && status.code != SMELT_NOT_FOUND) return status;
             if (winner.layer() == layer) visit(user, &record.entry);
+        }
+        for (const PackedTexture& packed : layer->textures) {
+            Located winner(*store);
+            const SmeltStatus status = winner.find(KeyKind::Name, packed.product);
+            if (status.code && status.code != SMELT_UNSUPPORTED) return status;
+            if (!status.code && winner.layer() == layer) visit(user, &winner.entry());
         }
     }
     return ok;

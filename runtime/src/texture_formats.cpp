@@ -9,9 +9,10 @@ namespace {
 
 constexpr std::uint16_t gl_red = 0x1903, gl_rg = 0x8227, gl_rgb = 0x1907, gl_rgba = 0x1908, gl_bgra = 0x80E1;
 constexpr std::uint16_t gl_byte = 0x1401, gl_short = 0x1403, gl_half = 0x140B, gl_shared_exponent = 0x8C3E;
+constexpr std::uint16_t gl_565 = 0x8363, gl_1555_reversed = 0x8366, gl_4444_reversed = 0x8365;
 
 struct Numbers {
-    std::uint16_t vulkan, dxgi, gl;
+    std::uint32_t vulkan, dxgi, gl;
 };
 
 struct Row {
@@ -47,6 +48,10 @@ constexpr Row rows[]{
     {{83, 34, 0x822F}, {}, 4, gl_rg, gl_half},                 // RG16F
     {{97, 10, 0x881A}, {}, 8, gl_rgba, gl_half},               // RGBA16F
     {{123, 67, 0x8C3D}, {}, 4, gl_rgb, gl_shared_exponent},    // RGB9E5
+    {{44, 88, 0x8051}, {50, 93, 0x8C41}, 4, gl_bgra, gl_byte}, // BGRX8
+    {{4, 85, 0x8D62}, {}, 2, gl_rgb, gl_565}, // B5G6R5
+    {{8, 86, 0x8057}, {}, 2, gl_bgra, gl_1555_reversed}, // B5G5R5A1
+    {{1000340000, 115, 0x8056}, {}, 2, gl_bgra, gl_4444_reversed}, // B4G4R4A4
 };
 
 /// Both APIs number ASTC's block sizes in this order. Vulkan puts sRGB after each, and OpenGL in a run of its own.
@@ -54,7 +59,7 @@ constexpr std::uint8_t astc_blocks[][2]{{4, 4}, {5, 4},  {5, 5},  {6, 5},  {6, 6
                                         {8, 8}, {10, 5}, {10, 6}, {10, 8}, {10, 10}, {12, 10}, {12, 12}};
 constexpr std::uint32_t first_vulkan_astc = 157, first_gl_astc = 0x93B0, first_gl_srgb_astc = 0x93D0;
 
-bool find_row(std::uint16_t Numbers::* api, std::uint32_t number, SmeltTextureFormat& format) {
+bool find_row(std::uint32_t Numbers::* api, std::uint32_t number, SmeltTextureFormat& format) {
     for (const Row& row : rows) {
         const bool is_srgb = row.srgb.*api == number;
         if (number == 0 || (!is_srgb && row.linear.*api != number)) continue;
@@ -79,6 +84,10 @@ bool find_vulkan_format(std::uint32_t number, SmeltTextureFormat& format) {
 
 bool find_dxgi_format(std::uint32_t number, SmeltTextureFormat& format) {
     return find_row(&Numbers::dxgi, number, format);
+}
+
+std::uint64_t image_size(const SmeltTextureFormat& format, std::uint32_t width, std::uint32_t height) {
+    return std::uint64_t{(width - 1) / format.block_width + 1} * ((height - 1) / format.block_height + 1) * format.block_bytes;
 }
 
 } // namespace smelt::runtime

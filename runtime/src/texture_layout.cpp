@@ -1,5 +1,6 @@
 #include "texture_layout.hpp"
 
+#include "dds_header.hpp"
 #include "load.hpp"
 #include "texture_formats.hpp"
 
@@ -12,25 +13,6 @@ constexpr std::uint32_t longest_side = 1 << (SMELT_MOST_LEVELS - 1), most_layers
 constexpr SmeltStatus damaged = corrupt("the texture's header is damaged");
 constexpr SmeltStatus unknown_format{SMELT_UNSUPPORTED, "the texture's format isn't one that Smelt writes"};
 constexpr SmeltStatus volume{SMELT_UNSUPPORTED, "the texture is a volume"};
-
-constexpr std::uint32_t four_cc(const char* code) {
-    return code[0] | code[1] << 8 | code[2] << 16 | code[3] << 24;
-}
-
-struct DdsHeader {
-    std::uint32_t magic, size, flags, height, width, pitch, depth, levels;
-    std::uint8_t reserved[44];
-    std::uint32_t format_size, format_flags, code, bit_count, masks[4];
-    std::uint32_t caps, caps2, unused[3];
-
-    bool has_code() const { return (format_flags & 0x4) != 0; }
-    bool is_luminance() const { return !has_code() && (format_flags & 0x20000) != 0; }
-    bool has_dx10() const { return has_code() && code == four_cc("DX10"); }
-};
-
-struct Dx10Header {
-    std::uint32_t format, dimension, flags, layers, alpha_mode;
-};
 
 struct Ktx2Header {
     std::uint8_t identifier[12];
@@ -52,8 +34,8 @@ bool is_ktx2(const std::uint8_t* start, std::size_t size) {
 }
 
 void read_properties(const std::uint8_t* bytes, std::size_t size, SmeltTextureProperties& properties) {
-    constexpr std::size_t record_size = 32, bytes_at = 5, average_at = 16;
-    if (size < record_size || std::memcmp(bytes, "SMLT\1", bytes_at) != 0) return;
+    constexpr std::size_t bytes_at = sizeof properties_tag - 1, average_at = 16;
+    if (size < properties_size || std::memcmp(bytes, properties_tag, bytes_at) != 0) return;
     std::memcpy(&properties, bytes + bytes_at, average_at - bytes_at);
     std::memcpy(properties.average_color, bytes + average_at, sizeof properties.average_color);
     for (std::uint8_t& wrap : properties.wrap) wrap = wrap > SMELT_WRAP_BORDER ? 0 : wrap;
@@ -72,13 +54,11 @@ SmeltStatus set_shape(SmeltTexture& texture, std::uint32_t width, std::uint32_t 
     texture.layers = layers;
     texture.slices = std::max(layers, 1U) * (is_cube ? 6 : 1);
     texture.level_count = levels;
-    const SmeltTextureFormat& format = texture.format;
     for (std::uint32_t i = 0; i < levels; ++i) {
         SmeltTextureLevel& level = texture.levels[i];
         level.width = std::max(width >> i, 1U);
         level.height = std::max(height >> i, 1U);
-        const std::uint64_t size = std::uint64_t{(level.width - 1) / format.block_width + 1} *
-                                   ((level.height - 1) / format.block_height + 1) * format.block_bytes;
+        const std::uint64_t size = image_size(texture.format, level.width, level.height);
         if (size * texture.slices > PTRDIFF_MAX / 2) return no_memory;
         level.size = level.slice_stride = static_cast<std::size_t>(size);
     }
@@ -102,7 +82,7 @@ std::uint32_t legacy_format(const DdsHeader& header) {
                                                 {113, 10}};
     static constexpr std::uint32_t by_masks[][4]{{32, 0xff, 0xff000000, 28}, {32, 0xff0000, 0xff000000, 87},
                                                  {32, 0xffff, 0, 35},        {8, 0xff, 0, 61},
-                                                 {16, 0xff, 0xff00, 49},     {16, 0xffff, 0, 56}};
+                                                 {16, 0xff, 0xff00, 49},     {16, 0xffff, 0, 56}, {32, 0xff0000, 0, 88}, {16, 0xf800, 0, 85}, {16, 0x7c00, 0x8000, 86}, {16, 0xf00, 0xf000, 115}};
     for (const auto& [code, dxgi] : by_code) {
         if (header.has_code() && header.code == code) return dxgi;
     }
@@ -114,16 +94,15 @@ std::uint32_t legacy_format(const DdsHeader& header) {
 }
 
 SmeltStatus read_dds(const std::uint8_t* start, std::uint64_t file_size, TextureLayout& layout) {
-    constexpr std::uint32_t caps2_cube = 0x200, caps2_volume = 0x200000, dx10_cube = 0x4, dx10_volume = 4;
     const auto header = load<DdsHeader>(start);
     if (header.size != sizeof header - sizeof header.magic) return damaged;
     const Dx10Header dx10 =
         header.has_dx10() ? load<Dx10Header>(start + sizeof header) : Dx10Header{legacy_format(header)};
-    if (header.depth > 1 && ((header.caps2 & caps2_volume) != 0 || dx10.dimension == dx10_volume)) return volume;
+    if (header.depth > 1 && ((header.caps2 & DdsHeader::caps2_volume) != 0 || dx10.dimension == Dx10Header::volume)) return volume;
 
     SmeltTexture& texture = layout.texture;
     if (!find_dxgi_format(dx10.format, texture.format)) return unknown_format;
-    const bool is_cube = (header.has_dx10() ? dx10.flags & dx10_cube : header.caps2 & caps2_cube) != 0;
+    const bool is_cube = (header.has_dx10() ? dx10.flags & Dx10Header::flag_cube : header.caps2 & DdsHeader::caps2_cube) != 0;
     const SmeltStatus status =
         set_shape(texture, header.width, header.height, header.levels, dx10.layers > 1 ? dx10.layers : 0, is_cube);
     if (status.code) return status;

@@ -7,9 +7,10 @@
 #include "cli/open_project.hpp"
 #include "os/folders.hpp"
 #include "os/interrupt.hpp"
+#include "pack/folder.hpp"
 #include "pack/manifest.hpp"
-#include "pack/reader.hpp"
-#include "pack/writer.hpp"
+#include "pack/texture_reader.hpp"
+#include "project/dialect.hpp"
 
 #include <fmt/core.h>
 
@@ -18,20 +19,32 @@
 namespace smelt::cli {
 namespace {
 
-constexpr std::string_view pack_extension = ".pack", patch_extension = ".patch.pack";
-
-/// The paths of the whole packs in a folder, or in its folder for that platform, by name.
-std::map<std::string, std::string> find_old_packs(std::string folder, const std::string& platform,
-                                                  bool is_only_platform) {
-    if (os::is_folder(join_path(folder, platform)) || !is_only_platform) folder = join_path(folder, platform);
-    std::map<std::string, std::string> packs;
-    for (const os::FolderEntry& entry : os::list_folder(folder)) {
-        if (entry.name.ends_with(pack_extension) && !entry.name.ends_with(patch_extension))
-            packs[std::string(without_extension(entry.name))] = join_path(folder, entry.name);
-    }
-    if (packs.empty())
+/// The whole packs in a folder, or in its folder for that platform. Only a dialect puts any in subfolders.
+pack::PackFolder find_old_packs(const OpenProject& project, std::string folder, const std::string& platform) {
+    if (os::is_folder(join_path(folder, platform)) || project.catalog().platforms.size() > 1) folder = join_path(folder, platform);
+    pack::PackFolder old = pack::list_packs(folder, project.inventory.dialect != nullptr);
+    if (old.packs.empty())
         throw Error(fmt::format("there are no packs in '{}'", folder), "keep a copy of those that you release");
-    return packs;
+    return old;
+}
+
+/// One for each platform.
+std::vector<std::string> pack_folders(const OpenProject& project) {
+    const std::string& given = project.invocation.arguments.output;
+    const std::string parent = given.empty() ? "packs" : normal_path(join_path(project.started_in, given));
+    const project::Dialect* dialect = given.empty() ? project.inventory.dialect.get() : nullptr;
+    const auto& platforms = project.catalog().platforms;
+    std::vector<std::string> folders;
+    for (std::size_t i = 0; i < platforms.size(); ++i) {
+        std::string folder = (dialect ? dialect->pack_folder(i) : std::nullopt).value_or(join_path(parent, platforms[i]));
+        if (const auto same = std::ranges::find(folders, folder); same != folders.end()) {
+            throw Error(fmt::format("the packs of {} and {} would both go to '{}'", platforms[same - folders.begin()],
+                                    platforms[i], folder),
+                        "choose one with --platform, or give a folder with -o");
+        }
+        folders.push_back(std::move(folder));
+    }
+    return folders;
 }
 
 /// Writes one platform's packs.
@@ -40,27 +53,19 @@ public:
     Packer(Console& console, std::string platform, std::string folder, Json& report)
         : console_(console), platform_(std::move(platform)), folder_(std::move(folder)), report_(report) {}
 
-    void write(pack::Manifest manifest, const std::map<std::string, std::string>& old_packs) {
+    void write(pack::Manifest manifest, const pack::PackFolder& old) {
         // What was released must survive being patched.
-        const bool is_old_folder =
-            !old_packs.empty() &&
-            os::real_path(std::string(folder_of(old_packs.begin()->second))) == os::real_path(folder_);
+        const bool is_old_folder = !old.packs.empty() && os::real_path(old.path) == os::real_path(folder_);
         for (const auto& [name, items] : manifest.packs) {
-            if (!is_old_folder)
-                describe(name, path_of(name, pack_extension), write_pack(path_of(name, pack_extension), items));
+            if (!is_old_folder) describe(name, pack::pack_file_name(name), write_pack_in(folder_, name, items));
         }
-        for (const auto& [name, path] : old_packs) {
+        if (old.packs.empty()) return;
+        for (const auto& [name, path] : old.packs) {
             manifest.packs.try_emplace(name);
-            if (is_old_folder) written_.insert(name + std::string(pack_extension));
+            if (is_old_folder) written_.insert(pack::pack_file_name(name));
         }
-        for (const auto& [name, items] : manifest.packs) {
-            if (old_packs.empty()) break;
-            const auto old = old_packs.find(name);
-            const std::string path = path_of(name, patch_extension);
-            describe(
-                name, path,
-                write_patch(path, items, old == old_packs.end() ? "" : old->second, path_of(name, pack_extension)));
-        }
+        for (const auto& [name, items] : manifest.packs)
+            describe(name, pack::patch_file_name(name), write_patch_in(folder_, name, items, old));
     }
 
     /// Removes the packs that the last run wrote there and this one didn't, as a list in the state folder has them.
@@ -70,19 +75,18 @@ public:
         const auto file = os::InputFile::if_present(list);
         const Bytes before = file ? file->read_all() : Bytes();
         for (const std::string_view name : split(as_text(before), '\n')) {
-            if (name.ends_with(pack_extension) && stays_inside(name) && !written_.contains(std::string(name)))
-                os::remove_file(join_path(folder_, name));
+            if (!pack::is_pack_file_name(name) || !stays_inside(name) || written_.contains(std::string(name))) continue;
+            const std::string path = join_path(folder_, name);
+            os::remove_file(path);
+            os::remove_empty_folders(std::string(folder_of(path)), folder_);
         }
         os::write_file(list, as_bytes(join(std::vector(written_.begin(), written_.end()), "\n")));
     }
 
 private:
-    std::string path_of(const std::string& name, std::string_view extension) const {
-        return join_path(folder_, name + std::string(extension));
-    }
-
-    void describe(const std::string& name, const std::string& path, const pack::Written& written) {
-        written_.emplace(file_name_of(path));
+    void describe(const std::string& name, const std::string& file_name, const pack::Written& written) {
+        written_.insert(file_name);
+        const std::string path = join_path(folder_, file_name);
         report_.push_back({{"name", name},
                            {"platform", platform_},
                            {"file", path},
@@ -104,7 +108,7 @@ private:
 };
 
 /// Returns whether the project can ship as it is.
-bool write_packs(OpenProject& project, std::span<const std::map<std::string, std::string>> old_packs, Json& json) {
+bool write_packs(OpenProject& project, std::span<const pack::PackFolder> old_packs, Json& json) {
     Console& console = project.invocation.console;
     const project::ShippingRules rules(project.config, project.scan_options, project.inventory);
     const auto& platforms = project.catalog().platforms;
@@ -119,11 +123,10 @@ bool write_packs(OpenProject& project, std::span<const std::map<std::string, std
     }
     if (std::ranges::any_of(manifests, [](const pack::Manifest& one) { return !one.errors.empty(); })) return false;
 
-    const std::string& given = project.invocation.arguments.output;
-    const std::string folder = given.empty() ? "packs" : normal_path(join_path(project.started_in, given));
+    const std::vector<std::string> folders = pack_folders(project);
     for (std::size_t platform = 0; platform < platforms.size(); ++platform) {
         if (manifests[platform].packs.empty()) console.say(printable("Nothing ships on " + platforms[platform] + "."));
-        Packer packer(console, platforms[platform], join_path(folder, platforms[platform]), json["packs"]);
+        Packer packer(console, platforms[platform], folders[platform], json["packs"]);
         packer.write(std::move(manifests[platform]), old_packs[platform]);
         packer.remove_stale();
     }
@@ -137,10 +140,10 @@ int run_pack(Invocation& invocation) {
     const auto start = std::chrono::steady_clock::now();
     OpenProject project(invocation, OpenProject::Access::Write);
     const auto& platforms = project.catalog().platforms;
-    std::vector<std::map<std::string, std::string>> old_packs(platforms.size());
+    std::vector<pack::PackFolder> old_packs(platforms.size());
     for (std::size_t i = 0; i < platforms.size() && !arguments.patch_from.empty(); ++i)
         old_packs[i] =
-            find_old_packs(join_path(project.started_in, arguments.patch_from), platforms[i], platforms.size() == 1);
+            find_old_packs(project, join_path(project.started_in, arguments.patch_from), platforms[i]);
 
     const os::InterruptTrap trap;
     const Built built = build_and_report(project, arguments.force, start);
@@ -161,12 +164,15 @@ int run_pack(Invocation& invocation) {
 
 int run_unpack(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
-    const bool is_one = pack::is_pack(arguments.input);
+    const bool is_ours = pack::is_pack(arguments.input);
     invocation.status_on_error = exit_failed;
-    if (!is_one) throw Error(Place{arguments.input}, "this is no pack");
-    const pack::Reader reader(arguments.input);
-    reader.verify();
-    const std::vector<std::string> names = unpack(reader, arguments.output);
+    if (!is_ours && !pack::is_texture_pack(arguments.input)) throw Error(Place{arguments.input}, "this is no pack");
+    const auto extract = [&](const auto& reader) {
+        reader.verify();
+        return unpack(reader, arguments.output);
+    };
+    const std::vector<std::string> names =
+        is_ours ? extract(pack::Reader(arguments.input)) : extract(pack::TextureReader(arguments.input));
     invocation.console.say(printable(fmt::format("Wrote {} to {}", count_of(names.size(), "file"), arguments.output)));
     if (arguments.json) print_json({{"written", names}});
     return exit_success;

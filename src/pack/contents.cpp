@@ -49,19 +49,6 @@ std::vector<std::uint64_t> cut_into_pieces(const os::InputFile& file) {
     return starts;
 }
 
-/// Empty if it doesn't shrink.
-Bytes compress(ByteView bytes) {
-    thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
-                                                                                       ZSTD_freeCCtx);
-    Bytes frame(ZSTD_compressBound(bytes.size()));
-    const std::size_t size =
-        ZSTD_compressCCtx(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size(), zstd_level);
-    // With room for the worst case, only memory can run out.
-    if (ZSTD_isError(size)) throw std::bad_alloc();
-    frame.resize(size < bytes.size() ? size : 0);
-    return frame;
-}
-
 class ContentWriter {
 public:
     ContentWriter(os::OutputFile& file, const Reader* earlier) : file_(file), earlier_(earlier) {
@@ -140,7 +127,7 @@ private:
         for (Stretch& stretch : queue_) {
             for (Piece& piece : stretch.pieces) all.push_back(&piece);
         }
-        parallel_for(all.size(), 1, [&](std::size_t i, std::size_t) { all[i]->frame = compress(all[i]->raw); });
+        parallel_for(all.size(), 1, [&](std::size_t i, std::size_t) { all[i]->frame = compress(all[i]->raw, FrameChecksum::Without); });
         for (const Stretch& stretch : queue_) write(stretch);
         queue_.clear();
         queued_size_ = 0;
@@ -171,6 +158,19 @@ private:
 };
 
 } // namespace
+
+Bytes compress(ByteView bytes, FrameChecksum checksum) {
+    thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
+                                                                                       ZSTD_freeCCtx);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, zstd_level);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, checksum == FrameChecksum::With ? 1 : 0);
+    Bytes frame(ZSTD_compressBound(bytes.size()));
+    const std::size_t size = ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
+    // With room for the worst case, only memory can run out.
+    if (ZSTD_isError(size)) throw std::bad_alloc();
+    frame.resize(size < bytes.size() ? size : 0);
+    return frame;
+}
 
 Contents write_contents(os::OutputFile& file, std::span<const Item* const> items, const Reader* earlier) {
     ContentWriter writer(file, earlier);

@@ -26,6 +26,11 @@ struct Contents {
 /// copied as it is. Throws Error if a file doesn't have its digest.
 Contents write_contents(os::OutputFile& file, std::span<const Item* const> items, const Reader* earlier);
 
+enum class FrameChecksum { Without, With };
+
+/// One zstd frame. Empty if that is no smaller.
+Bytes compress(ByteView bytes, FrameChecksum checksum);
+
 /// Changes whenever the same content might be stored in other bytes.
 std::uint64_t compression_recipe();
 

@@ -10,14 +10,18 @@
 
 namespace smelt::pack {
 
-Reader::Reader(std::string path) : path_(std::move(path)) {
+OpenPack::OpenPack(std::string path) : path_(std::move(path)) {
     [[maybe_unused]] const os::InputFile with_the_systems_reason(path_);
-    expect_ok(pack_.open(path_.c_str()));
+    expect_ok(file_.open(path_.c_str()));
 }
 
-void Reader::expect_ok(SmeltStatus status, std::string_view entry) const {
+void OpenPack::expect_ok(SmeltStatus status, std::string_view entry) const {
     if (status.code == SMELT_OK) return;
     throw Error(Place{path_}, entry.empty() ? status.message : fmt::format("{}: {}", entry, status.message));
+}
+
+Reader::Reader(std::string path) : OpenPack(std::move(path)) {
+    expect_ok(pack_.open(file()));
 }
 
 std::vector<Record> Reader::records() const {
@@ -61,18 +65,23 @@ std::uint64_t stored_size_of(const Record& record) {
     return size;
 }
 
-std::vector<std::string> unpack(const Reader& reader, const std::string& folder) {
-    std::vector<Record> records = reader.records();
-    std::erase_if(records, [](const Record& record) { return record.is_removed(); });
+void make_folder_for(std::span<const std::string> names, const std::string& folder) {
     const std::string real_folder = os::real_path(folder);
-    std::vector<std::string> names;
-    for (const Record& record : records) {
-        const std::string& name = names.emplace_back(record.entry.name);
+    for (const std::string& name : names) {
         // A link that is in the folder already could lead out of it too.
         if (!stays_inside(name) || !is_within(os::real_path(join_path(real_folder, folder_of(name))), real_folder))
             throw Error(fmt::format("the entry '{}' would land outside '{}'", name, folder), "nothing was written");
     }
     os::make_folders(folder);
+}
+
+std::vector<std::string> unpack(const Reader& reader, const std::string& folder) {
+    std::vector<Record> records = reader.records();
+    std::erase_if(records, [](const Record& record) { return record.is_removed(); });
+    std::vector<std::string> names;
+    names.reserve(records.size());
+    for (const Record& record : records) names.emplace_back(record.entry.name);
+    make_folder_for(names, folder);
     for (const Record& record : records) {
         os::OutputFile file(join_path(folder, record.entry.name));
         reader.read(record, [&](ByteView bytes) { file.append(bytes); });

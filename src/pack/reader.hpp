@@ -11,8 +11,24 @@ namespace smelt::pack {
 
 using Record = runtime::PackRecord;
 
+/// What the readers of both kinds of pack share.
+class OpenPack {
+public:
+    std::uint64_t size() const { return file_.size(); }
+
+protected:
+    explicit OpenPack(std::string path);
+
+    const runtime::PackFile& file() const { return file_; }
+    void expect_ok(SmeltStatus status, std::string_view entry = {}) const;
+
+private:
+    std::string path_;
+    runtime::PackFile file_;
+};
+
 /// Whatever is wrong with the file throws Error.
-class Reader {
+class Reader : public OpenPack {
 public:
     explicit Reader(std::string path);
 
@@ -28,9 +44,6 @@ public:
     void verify() const;
 
 private:
-    void expect_ok(SmeltStatus status, std::string_view entry = {}) const;
-
-    std::string path_;
     runtime::Pack pack_{runtime::default_allocator()};
 };
 
@@ -39,6 +52,9 @@ bool is_pack(const std::string& path);
 
 std::vector<std::string> dependencies_of(const SmeltEntry& entry);
 std::uint64_t stored_size_of(const Record& record);
+
+/// Throws Error, and makes nothing, if one of the names would lead outside it.
+void make_folder_for(std::span<const std::string> names, const std::string& folder);
 
 /// Returns the names of the files that it wrote. Writes nothing if a name would lead outside the folder.
 std::vector<std::string> unpack(const Reader& reader, const std::string& folder);

@@ -64,14 +64,16 @@ Image resize(PixelView pixels, Extent extent, const Filtering& filtering) {
     return std::move(level.image);
 }
 
-std::vector<Image> make_mips(PixelView top, int levels, const Filtering& filtering, Depth depth) {
+std::vector<Image> make_mips(PixelView top, int levels, const Filtering& filtering, Depth depth, int box_from) {
+    Filtering boxed = filtering;
+    boxed.filter = {};
     const auto extent = [&](int level) { return mip_extent(extent_of(top), level); };
     std::vector<Image> mips;
     RowSource source = rows_of(top, filtering);
     for (int first = 1; first < levels; first += levels_per_pass) {
         const int end = std::min(first + levels_per_pass, levels);
         std::vector<Level> pass;
-        for (int i = first; i < end; ++i) pass.emplace_back(extent(i - 1), extent(i), filtering, depth);
+        for (int i = first; i < end; ++i) pass.emplace_back(extent(i - 1), extent(i), i < box_from ? filtering : boxed, depth);
 
         std::vector<Texel> working(extent(end - 1).area());
         run_pass(source, pass, filtering, working);

@@ -1,6 +1,6 @@
 #include "dialects/dagor/textures/options.hpp"
 
-#include "texture/image.hpp"
+#include "dialects/dagor/textures/pixel_format.hpp"
 
 #include <fmt/core.h>
 
@@ -32,20 +32,20 @@ std::string coverage_key(int reduced_level) {
 }
 
 std::vector<Option> texture_options() {
-    const std::vector<std::string> modes{"wrap", "clamp", "border", "mirror", "mirroronce"};
+    const std::vector<std::string> modes(address_words.begin(), address_words.end());
+    std::vector<std::string> formats{"dxt1|dxt5", "dxt1|bc7"};
+    for (const PixelFormat& format : pixel_formats()) formats.emplace_back(format.key);
     std::vector<Option> options{
         {"convert", false, "Decode the source and encode it again. Without it, a DDS file's texels ship as they are"},
         words("fmt", "argb", "The format. DXT1|DXT5 and DXT1|BC7 take the second where alpha is in use",
-              {"argb",  "rgb", "dxt1|dxt5", "dxt1|bc7", "dxt1",     "dxt1a",    "dxt3",     "dxt5",    "bc4",
-               "ati1n", "bc5", "ati2n",     "bc6h",     "bc7",      "l8",       "r8",       "a8l8",    "a8r8",
-               "r8g8",  "l16", "rgb565",    "r5g6b5",   "rgba5551", "a1r5g5b5", "rgba4444", "a4r4g4b4"}),
+              formats),
         words("quality", "", "How hard the encoder tries", {"fastest", "normal", "production", "highest"}),
         words("texType", "tex2d", "A cube's image has its six faces one below another", {"tex2d", "cube"}),
         {"swizzleARGB", std::string("ARGB"), "The sources of alpha, red, green and blue: four of A, R, G, B, 0 and 1"},
         number("gamma", 2.2, "Colour is raised to this power for filtering. Use 1 for normal maps and masks", 0.1, 10),
         words("pow2", "", "How sides become powers of two: by default `round`, or `none` if uncompressed",
               {"none", "round", "prev", "next"}),
-        integer("maxTexSz", 0, "The longest side; 0 for no limit", 0, 4 * texture::max_side),
+        integer("maxTexSz", 0, "The longest side of a converted texture; 0 for no limit", 0, 4 * texture::max_side),
 
         words("mipmap", "gen", "Whether there are mips", {"gen", "none"}),
         words("mipmapType", "", "The manual's way to say `mipmap` and `useDDSmips`, which it overrides",
@@ -64,8 +64,9 @@ std::vector<Option> texture_options() {
         words("addr", "wrap", "What lies beyond the edges", modes),
         words("addrU", "", "The same, to the left and right", modes),
         words("addrV", "", "The same, above and below", modes),
+        words("addrW", "", "The same along the third axis", modes),
         words("aniFunc", "", "How `anisotropy` meets the game's setting: by default `abs` if it is given, else `mul`",
-              {"abs", "min", "mul", "div"}),
+              {anisotropy_words.begin(), anisotropy_words.end()}),
         integer("anisotropy", -1, "The factor for `aniFunc`; -1 counts as 1", -1, 16),
 
         {"colorPadding", false, "Spread colour into transparent texels"},

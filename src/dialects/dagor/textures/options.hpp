@@ -2,7 +2,13 @@
 
 #include "base/options.hpp"
 
+#include <array>
+
 namespace smelt::dagor {
+
+/// In the order of SmeltDagorAddress and of SmeltDagorAnisotropy.
+constexpr std::array<std::string_view, 5> address_words{"wrap", "mirror", "clamp", "border", "mirroronce"};
+constexpr std::array<std::string_view, 4> anisotropy_words{"mul", "abs", "min", "div"};
 
 /// How many levels have a key `alphaCoverageThresMipN`.
 constexpr int coverage_levels = 16;
