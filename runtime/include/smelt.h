@@ -122,7 +122,7 @@ const char* smelt_clip_set_name(const SmeltClipSet* set, uint32_t index);
 /* ---- The store: packs, patches and folders of products behind one set of names ----
  *
  * What is mounted later hides what was mounted earlier. Mount before other threads use the store. Names are those of
- * products, such as "props/crate.dds". Letter case counts, except in Dagor's .dxp.bin, whose "wall" is "wall.dds". */
+ * products, such as "props/crate.dds". Letter case counts, except in a .dxp.bin, whose "wall" is "wall.dds". */
 
 /* Memory must start at a multiple of 16. Both functions may be called from any thread that loads. */
 typedef struct SmeltAllocator {

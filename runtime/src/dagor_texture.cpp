@@ -6,6 +6,7 @@
 #include "texture_layout.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace smelt::runtime {
 namespace {
@@ -67,11 +68,11 @@ std::uint8_t wrap_of(unsigned address) {
 
 void write_records(const DagorTexture& texture, std::uint8_t* out) {
     const SmeltDagorRecord& record = texture.record;
-    const SmeltTextureProperties properties{
-        {wrap_of(texture.address(0)), wrap_of(texture.address(1))},
-        0,
-        record.anisotropy_function == SMELT_DAGOR_ABS ? record.anisotropy_factor : std::uint8_t{0},
-        {0, texture.medium_mip, texture.low_mip}};
+    const SmeltTextureProperties properties{{wrap_of(texture.address(0)), wrap_of(texture.address(1))},
+                                            0,
+                                            record.anisotropy_function == SMELT_DAGOR_ABS ? record.anisotropy_factor
+                                                                                          : std::uint8_t{0},
+                                            {0, texture.medium_mip, texture.low_mip}};
     constexpr std::size_t tag_size = sizeof properties_tag - 1;
     std::memcpy(out, properties_tag, tag_size);
     std::memcpy(out + tag_size, &properties, offsetof(SmeltTextureProperties, border_color));

@@ -53,8 +53,12 @@ struct DagorTexture {
     bool is_cube = false;
     /// The top levels for the lower qualities.
     std::uint8_t medium_mip = 1, low_mip = 2;
-    SmeltDagorRecord record{
-        pack_address(SMELT_DAGOR_WRAP, SMELT_DAGOR_WRAP, SMELT_DAGOR_WRAP), SMELT_DAGOR_MUL, 1, SMELT_DAGOR_STORED_MIPS, 0, usual_gamma};
+    SmeltDagorRecord record{pack_address(SMELT_DAGOR_WRAP, SMELT_DAGOR_WRAP, SMELT_DAGOR_WRAP),
+                            SMELT_DAGOR_MUL,
+                            1,
+                            SMELT_DAGOR_STORED_MIPS,
+                            0,
+                            usual_gamma};
 
     /// 0 to 2 stand for u, v and w.
     unsigned address(int axis) const { return record.address >> 4 * axis & 0xF; }

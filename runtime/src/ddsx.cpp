@@ -90,7 +90,8 @@ SmeltStatus read_ddsx_header(const DdsxHeader& header, const char* name, DagorTe
     if (header.label != DdsxHeader::label_number) return damaged;
     if (header.has(DdsxHeader::volume | DdsxHeader::array | DdsxHeader::needs_base))
         return {SMELT_UNSUPPORTED, "the texture is a volume, an array or a difference from another"};
-    texture = {find_d3d_format(header.format), header.width, header.height, header.levels, header.has(DdsxHeader::cube)};
+    texture = {find_d3d_format(header.format), header.width, header.height, header.levels,
+               header.has(DdsxHeader::cube)};
     if (!texture.format) return {SMELT_UNSUPPORTED, "the texture's format isn't one that Smelt writes"};
     const std::uint32_t longest = std::max(texture.width, texture.height);
     if (std::min(texture.width, texture.height) == 0 || header.levels == 0 || header.levels > SMELT_MOST_LEVELS ||

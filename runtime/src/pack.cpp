@@ -54,7 +54,8 @@ SmeltStatus Pack::open(const PackFile& file) {
     file_ = &file;
     SmeltStatus status = file.read(0, &header_, sizeof header_);
     if (!status.code) status = check_header(file.size());
-    return status.code ? status : file.fetch(header_.directory, header_.size - header_.directory, own_directory_, directory_);
+    return status.code ? status
+                       : file.fetch(header_.directory, header_.size - header_.directory, own_directory_, directory_);
 }
 
 SmeltStatus Pack::check_header(std::uint64_t available) const {

@@ -35,7 +35,9 @@ public:
     SmeltStatus at(std::uint32_t index, PackRecord& record) const;
 
     /// Whether `view` can give the entry's bytes where they lie.
-    bool can_view(const PackRecord& record) const { return file_->bytes() && (record.flags & SMELT_ENTRY_COMPRESSED) == 0; }
+    bool can_view(const PackRecord& record) const {
+        return file_->bytes() && (record.flags & SMELT_ENTRY_COMPRESSED) == 0;
+    }
 
     /// Checks the pieces that hold the range, and gives the start of the entry.
     SmeltStatus view(const PackRecord& record, std::uint64_t offset, std::uint64_t size,

@@ -7,7 +7,8 @@ namespace smelt::runtime {
 
 /// Something mounted: a pack of either kind, a folder, or one product that came over the network.
 struct Layer {
-    explicit Layer(const SmeltAllocator& allocator) : pack(allocator), textures(allocator), path(allocator), bytes(allocator) {}
+    explicit Layer(const SmeltAllocator& allocator)
+        : pack(allocator), textures(allocator), path(allocator), bytes(allocator) {}
 
     enum class Kind { Pack, TexturePack, Folder, Product };
 

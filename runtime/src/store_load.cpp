@@ -65,7 +65,8 @@ SmeltStatus Located::find_texture(const TexturePack& textures, const char* name)
     if (!texture_) return not_found;
     DagorTexture texture;
     const SmeltStatus status = texture_->describe(texture);
-    if (!status.code) record_.entry = {texture_->product, "texture", "", "", 0, texture.header_size() + texture.texels_size()};
+    if (!status.code)
+        record_.entry = {texture_->product, "texture", "", "", 0, texture.header_size() + texture.texels_size()};
     return status;
 }
 

@@ -23,34 +23,34 @@ struct Row {
 
 // DXGI has one BC1, which may have alpha.
 constexpr Row rows[]{
-    {{133, 71, 0x83F1}, {134, 72, 0x8C4D}, 8},                 // BC1 with alpha
-    {{131, 71, 0x83F0}, {132, 72, 0x8C4C}, 8},                 // BC1
-    {{135, 74, 0x83F2}, {136, 75, 0x8C4E}, 16},                // BC2
-    {{137, 77, 0x83F3}, {138, 78, 0x8C4F}, 16},                // BC3
-    {{139, 80, 0x8DBB}, {}, 8},                                // BC4
-    {{140, 81, 0x8DBC}, {}, 8},                                // BC4, signed
-    {{141, 83, 0x8DBD}, {}, 16},                               // BC5
-    {{142, 84, 0x8DBE}, {}, 16},                               // BC5, signed
-    {{143, 95, 0x8E8F}, {}, 16},                               // BC6H
-    {{145, 98, 0x8E8C}, {146, 99, 0x8E8D}, 16},                // BC7
-    {{147, 0, 0x9274}, {148, 0, 0x9275}, 8},                   // ETC2
-    {{151, 0, 0x9278}, {152, 0, 0x9279}, 16},                  // ETC2 with alpha
-    {{153, 0, 0x9270}, {}, 8},                                 // EAC R
-    {{155, 0, 0x9272}, {}, 16},                                // EAC RG
-    {{9, 61, 0x8229}, {}, 1, gl_red, gl_byte},                 // R8
-    {{16, 49, 0x822B}, {}, 2, gl_rg, gl_byte},                 // RG8
-    {{37, 28, 0x8058}, {43, 29, 0x8C43}, 4, gl_rgba, gl_byte}, // RGBA8
-    {{44, 87, 0x8058}, {50, 91, 0x8C43}, 4, gl_bgra, gl_byte}, // BGRA8
-    {{70, 56, 0x822A}, {}, 2, gl_red, gl_short},               // R16
-    {{77, 35, 0x822C}, {}, 4, gl_rg, gl_short},                // RG16
-    {{91, 11, 0x805B}, {}, 8, gl_rgba, gl_short},              // RGBA16
-    {{76, 54, 0x822D}, {}, 2, gl_red, gl_half},                // R16F
-    {{83, 34, 0x822F}, {}, 4, gl_rg, gl_half},                 // RG16F
-    {{97, 10, 0x881A}, {}, 8, gl_rgba, gl_half},               // RGBA16F
-    {{123, 67, 0x8C3D}, {}, 4, gl_rgb, gl_shared_exponent},    // RGB9E5
-    {{44, 88, 0x8051}, {50, 93, 0x8C41}, 4, gl_bgra, gl_byte}, // BGRX8
-    {{4, 85, 0x8D62}, {}, 2, gl_rgb, gl_565}, // B5G6R5
-    {{8, 86, 0x8057}, {}, 2, gl_bgra, gl_1555_reversed}, // B5G5R5A1
+    {{133, 71, 0x83F1}, {134, 72, 0x8C4D}, 8},                     // BC1 with alpha
+    {{131, 71, 0x83F0}, {132, 72, 0x8C4C}, 8},                     // BC1
+    {{135, 74, 0x83F2}, {136, 75, 0x8C4E}, 16},                    // BC2
+    {{137, 77, 0x83F3}, {138, 78, 0x8C4F}, 16},                    // BC3
+    {{139, 80, 0x8DBB}, {}, 8},                                    // BC4
+    {{140, 81, 0x8DBC}, {}, 8},                                    // BC4, signed
+    {{141, 83, 0x8DBD}, {}, 16},                                   // BC5
+    {{142, 84, 0x8DBE}, {}, 16},                                   // BC5, signed
+    {{143, 95, 0x8E8F}, {}, 16},                                   // BC6H
+    {{145, 98, 0x8E8C}, {146, 99, 0x8E8D}, 16},                    // BC7
+    {{147, 0, 0x9274}, {148, 0, 0x9275}, 8},                       // ETC2
+    {{151, 0, 0x9278}, {152, 0, 0x9279}, 16},                      // ETC2 with alpha
+    {{153, 0, 0x9270}, {}, 8},                                     // EAC R
+    {{155, 0, 0x9272}, {}, 16},                                    // EAC RG
+    {{9, 61, 0x8229}, {}, 1, gl_red, gl_byte},                     // R8
+    {{16, 49, 0x822B}, {}, 2, gl_rg, gl_byte},                     // RG8
+    {{37, 28, 0x8058}, {43, 29, 0x8C43}, 4, gl_rgba, gl_byte},     // RGBA8
+    {{44, 87, 0x8058}, {50, 91, 0x8C43}, 4, gl_bgra, gl_byte},     // BGRA8
+    {{70, 56, 0x822A}, {}, 2, gl_red, gl_short},                   // R16
+    {{77, 35, 0x822C}, {}, 4, gl_rg, gl_short},                    // RG16
+    {{91, 11, 0x805B}, {}, 8, gl_rgba, gl_short},                  // RGBA16
+    {{76, 54, 0x822D}, {}, 2, gl_red, gl_half},                    // R16F
+    {{83, 34, 0x822F}, {}, 4, gl_rg, gl_half},                     // RG16F
+    {{97, 10, 0x881A}, {}, 8, gl_rgba, gl_half},                   // RGBA16F
+    {{123, 67, 0x8C3D}, {}, 4, gl_rgb, gl_shared_exponent},        // RGB9E5
+    {{44, 88, 0x8051}, {50, 93, 0x8C41}, 4, gl_bgra, gl_byte},     // BGRX8
+    {{4, 85, 0x8D62}, {}, 2, gl_rgb, gl_565},                      // B5G6R5
+    {{8, 86, 0x8057}, {}, 2, gl_bgra, gl_1555_reversed},           // B5G5R5A1
     {{1000340000, 115, 0x8056}, {}, 2, gl_bgra, gl_4444_reversed}, // B4G4R4A4
 };
 
@@ -87,7 +87,8 @@ bool find_dxgi_format(std::uint32_t number, SmeltTextureFormat& format) {
 }
 
 std::uint64_t image_size(const SmeltTextureFormat& format, std::uint32_t width, std::uint32_t height) {
-    return std::uint64_t{(width - 1) / format.block_width + 1} * ((height - 1) / format.block_height + 1) * format.block_bytes;
+    return std::uint64_t{(width - 1) / format.block_width + 1} * ((height - 1) / format.block_height + 1) *
+           format.block_bytes;
 }
 
 } // namespace smelt::runtime

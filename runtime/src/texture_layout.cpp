@@ -82,7 +82,9 @@ std::uint32_t legacy_format(const DdsHeader& header) {
                                                 {113, 10}};
     static constexpr std::uint32_t by_masks[][4]{{32, 0xff, 0xff000000, 28}, {32, 0xff0000, 0xff000000, 87},
                                                  {32, 0xffff, 0, 35},        {8, 0xff, 0, 61},
-                                                 {16, 0xff, 0xff00, 49},     {16, 0xffff, 0, 56}, {32, 0xff0000, 0, 88}, {16, 0xf800, 0, 85}, {16, 0x7c00, 0x8000, 86}, {16, 0xf00, 0xf000, 115}};
+                                                 {16, 0xff, 0xff00, 49},     {16, 0xffff, 0, 56},
+                                                 {32, 0xff0000, 0, 88},      {16, 0xf800, 0, 85},
+                                                 {16, 0x7c00, 0x8000, 86},   {16, 0xf00, 0xf000, 115}};
     for (const auto& [code, dxgi] : by_code) {
         if (header.has_code() && header.code == code) return dxgi;
     }
@@ -98,11 +100,13 @@ SmeltStatus read_dds(const std::uint8_t* start, std::uint64_t file_size, Texture
     if (header.size != sizeof header - sizeof header.magic) return damaged;
     const Dx10Header dx10 =
         header.has_dx10() ? load<Dx10Header>(start + sizeof header) : Dx10Header{legacy_format(header)};
-    if (header.depth > 1 && ((header.caps2 & DdsHeader::caps2_volume) != 0 || dx10.dimension == Dx10Header::volume)) return volume;
+    if (header.depth > 1 && ((header.caps2 & DdsHeader::caps2_volume) != 0 || dx10.dimension == Dx10Header::volume))
+        return volume;
 
     SmeltTexture& texture = layout.texture;
     if (!find_dxgi_format(dx10.format, texture.format)) return unknown_format;
-    const bool is_cube = (header.has_dx10() ? dx10.flags & Dx10Header::flag_cube : header.caps2 & DdsHeader::caps2_cube) != 0;
+    const bool is_cube =
+        (header.has_dx10() ? dx10.flags & Dx10Header::flag_cube : header.caps2 & DdsHeader::caps2_cube) != 0;
     const SmeltStatus status =
         set_shape(texture, header.width, header.height, header.levels, dx10.layers > 1 ? dx10.layers : 0, is_cube);
     if (status.code) return status;

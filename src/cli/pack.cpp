@@ -21,7 +21,8 @@ namespace {
 
 /// The whole packs in a folder, or in its folder for that platform. Only a dialect puts any in subfolders.
 pack::PackFolder find_old_packs(const OpenProject& project, std::string folder, const std::string& platform) {
-    if (os::is_folder(join_path(folder, platform)) || project.catalog().platforms.size() > 1) folder = join_path(folder, platform);
+    if (os::is_folder(join_path(folder, platform)) || project.catalog().platforms.size() > 1)
+        folder = join_path(folder, platform);
     pack::PackFolder old = pack::list_packs(folder, project.inventory.dialect != nullptr);
     if (old.packs.empty())
         throw Error(fmt::format("there are no packs in '{}'", folder), "keep a copy of those that you release");
@@ -36,7 +37,8 @@ std::vector<std::string> pack_folders(const OpenProject& project) {
     const auto& platforms = project.catalog().platforms;
     std::vector<std::string> folders;
     for (std::size_t i = 0; i < platforms.size(); ++i) {
-        std::string folder = (dialect ? dialect->pack_folder(i) : std::nullopt).value_or(join_path(parent, platforms[i]));
+        std::string folder =
+            (dialect ? dialect->pack_folder(i) : std::nullopt).value_or(join_path(parent, platforms[i]));
         if (const auto same = std::ranges::find(folders, folder); same != folders.end()) {
             throw Error(fmt::format("the packs of {} and {} would both go to '{}'", platforms[same - folders.begin()],
                                     platforms[i], folder),
@@ -142,8 +144,7 @@ int run_pack(Invocation& invocation) {
     const auto& platforms = project.catalog().platforms;
     std::vector<pack::PackFolder> old_packs(platforms.size());
     for (std::size_t i = 0; i < platforms.size() && !arguments.patch_from.empty(); ++i)
-        old_packs[i] =
-            find_old_packs(project, join_path(project.started_in, arguments.patch_from), platforms[i]);
+        old_packs[i] = find_old_packs(project, join_path(project.started_in, arguments.patch_from), platforms[i]);
 
     const os::InterruptTrap trap;
     const Built built = build_and_report(project, arguments.force, start);

@@ -11,10 +11,11 @@
 #include "compilers/texture_dump.hpp"
 #include "dialects/cryengine/models/dump.hpp"
 #include "dialects/cryengine/textures/dump.hpp"
+#include "dialects/dagor/textures/dump.hpp"
 #include "dialects/source/project/describe.hpp"
 #include "front/describe_blk.hpp"
 #include "os/files.hpp"
-#include "pack/reader.hpp"
+#include "pack/texture_reader.hpp"
 #include "project/toml.hpp"
 
 namespace smelt::front {
@@ -70,7 +71,10 @@ Json describe(const std::string& path, ByteView bytes, bool with_frames) {
     if (auto material = compilers::describe_material(bytes, extension == ".material")) return std::move(*material);
     if (auto mesh = compilers::describe_mesh(bytes)) return std::move(*mesh);
     if (auto shader = compilers::describe_shader(bytes)) return std::move(*shader);
-    if (auto texture = compilers::describe_texture(bytes)) return std::move(*texture);
+    if (auto texture = compilers::describe_texture(bytes)) {
+        if (auto settings = dagor::describe_texture_settings(bytes)) (*texture)["dagor"] = std::move(*settings);
+        return std::move(*texture);
+    }
     if (auto sound = compilers::describe_sound(bytes)) return std::move(*sound);
     if (auto model = compilers::describe_model(path, bytes)) return std::move(*model);
     throw Error("this is no kind of file that Smelt reads or writes");
@@ -81,7 +85,9 @@ Json describe(const std::string& path, ByteView bytes, bool with_frames) {
 Json describe_file(const std::string& path, const os::InputFile& file, bool with_frames) {
     Json json{{"file", path}, {"size", file.size()}};
     try {
-        json.update(pack::is_pack(path) ? describe_pack(path) : describe(path, file.read_all(), with_frames));
+        json.update(pack::is_pack(path)           ? describe_pack(path)
+                    : pack::is_texture_pack(path) ? dagor::describe_texture_pack(path)
+                                                  : describe(path, file.read_all(), with_frames));
     } catch (const Error& error) {
         throw error.at({path});
     }

@@ -127,7 +127,9 @@ private:
         for (Stretch& stretch : queue_) {
             for (Piece& piece : stretch.pieces) all.push_back(&piece);
         }
-        parallel_for(all.size(), 1, [&](std::size_t i, std::size_t) { all[i]->frame = compress(all[i]->raw, FrameChecksum::Without); });
+        parallel_for(all.size(), 1, [&](std::size_t i, std::size_t) {
+            all[i]->frame = compress(all[i]->raw, FrameChecksum::Without);
+        });
         for (const Stretch& stretch : queue_) write(stretch);
         queue_.clear();
         queued_size_ = 0;

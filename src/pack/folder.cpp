@@ -17,7 +17,8 @@ bool is_for_textures(std::string_view pack) {
 }
 
 std::string_view stem_of(std::string_view file_name) {
-    return file_name.substr(0, file_name.size() - (is_for_textures(file_name) ? dagor_extension : own_extension).size());
+    return file_name.substr(0,
+                            file_name.size() - (is_for_textures(file_name) ? dagor_extension : own_extension).size());
 }
 
 void add_packs(PackFolder& folder, const std::string& below, bool with_subfolders) {
@@ -64,9 +65,9 @@ Written write_pack_in(const std::string& folder, const std::string& pack, std::s
 Written write_patch_in(const std::string& folder, const std::string& pack, std::span<const Item> items,
                        const PackFolder& old) {
     const auto base = old.packs.find(pack);
-    return (is_for_textures(pack) ? write_texture_patch : write_patch)(
-        path_in(folder, patch_file_name(pack)), items, base == old.packs.end() ? "" : base->second,
-        path_in(folder, pack_file_name(pack)));
+    return (is_for_textures(pack) ? write_texture_patch : write_patch)(path_in(folder, patch_file_name(pack)), items,
+                                                                       base == old.packs.end() ? "" : base->second,
+                                                                       path_in(folder, pack_file_name(pack)));
 }
 
 } // namespace smelt::pack

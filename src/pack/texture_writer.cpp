@@ -1,4 +1,4 @@
-// The layout, with its alignments, is that of texExport.cpp in Dagor's source.
+// The layout follows texExport.cpp in Dagor's source.
 
 #include "pack/texture_writer.hpp"
 

@@ -14,7 +14,7 @@ target_link_options(damage PRIVATE -fsanitize=address,undefined)
 add_executable(play programs/play.c)
 target_link_libraries(play PRIVATE smelt_runtime)
 
-smelt_test(runtime agent_harness animation_support smelt_pack smelt_gltf mesa_decoder nlohmann_json::nlohmann_json)
+smelt_test(runtime agent_harness animation_support smelt_pack smelt_dagor_textures PkgConfig::zstd smelt_gltf mesa_decoder nlohmann_json::nlohmann_json)
 add_dependencies(runtime_tests damage play smelt-game)
 set_property(SOURCE programs.cpp PROPERTY COMPILE_DEFINITIONS
              BIN_PATH="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" CMAKE_PATH="${CMAKE_COMMAND}")

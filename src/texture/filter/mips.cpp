@@ -73,7 +73,8 @@ std::vector<Image> make_mips(PixelView top, int levels, const Filtering& filteri
     for (int first = 1; first < levels; first += levels_per_pass) {
         const int end = std::min(first + levels_per_pass, levels);
         std::vector<Level> pass;
-        for (int i = first; i < end; ++i) pass.emplace_back(extent(i - 1), extent(i), i < box_from ? filtering : boxed, depth);
+        for (int i = first; i < end; ++i)
+            pass.emplace_back(extent(i - 1), extent(i), i < box_from ? filtering : boxed, depth);
 
         std::vector<Texel> working(extent(end - 1).area());
         run_pass(source, pass, filtering, working);

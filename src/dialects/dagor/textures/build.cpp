@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "dialects/dagor/textures/levels.hpp"
 #include "dialects/dagor/textures/pixel_format.hpp"
+#include "dialects/dagor/textures/plan.hpp"
 #include "texture/channels.hpp"
 #include "texture/read/read.hpp"
 #include "texture/source.hpp"
@@ -10,70 +11,13 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace smelt::dagor {
 namespace {
 
 using namespace texture;
 using runtime::DagorTexture;
-
-/// The texture that ships, and where it starts in the chain that it is taken from.
-struct Plan {
-    DagorTexture texture;
-    int first = 0;
-};
-
-bool suits_game_made_mips(const runtime::D3dFormat& format) {
-    constexpr std::array<std::string_view, 6> names{"DXT1", "DXT5", "ARGB", "RGB", "BC4", "BC5"};
-    return std::ranges::count(names, format.name) > 0;
-}
-
-void leave_mips_to_game(DagorTexture& texture, const Filter& filter) {
-    SmeltDagorRecord& record = texture.record;
-    record.mip_levels = static_cast<std::uint8_t>(std::exchange(texture.levels, 1));
-    record.mip_filter = filter.shape == FilterShape::Kaiser ? SMELT_DAGOR_KAISER : SMELT_DAGOR_BOX;
-    if (filter.shape != FilterShape::Kaiser) return;
-    record.kaiser_alpha = runtime::to_fixed(static_cast<float>(filter.kaiser_alpha), runtime::kaiser_alpha_scale);
-    record.kaiser_stretch = runtime::to_fixed(static_cast<float>(filter.kaiser_stretch), runtime::kaiser_stretch_scale);
-}
-
-/// The first level whose blocks Dagor would miscount, since it rounds their number down.
-std::optional<Extent> first_ragged_level(const DagorTexture& texture) {
-    const int block = texture.format->texels().block_width;
-    for (int level = 0; level < static_cast<int>(texture.levels); ++level) {
-        const Extent mip = mip_extent(checked_extent(texture.width, texture.height), level);
-        if ((mip.width > block && mip.width % block != 0) || (mip.height > block && mip.height % block != 0)) return mip;
-    }
-    return std::nullopt;
-}
-
-/// From a chain of `chain.levels`. More can be made for what must be left out, up to `reachable` in all.
-Plan plan_texture(const DagorTexture& chain, int reachable, const Recipe& recipe, std::vector<std::string>& warnings) {
-    const Extent top = checked_extent(chain.width, chain.height);
-    Plan plan{recipe.sampler, std::min(recipe.dropped_levels, reachable - 1)};
-    const auto is_too_large = [&](Extent extent) { return std::max(extent.width, extent.height) > recipe.max_size; };
-    while (plan.first + 1 < reachable && is_too_large(mip_extent(top, plan.first))) ++plan.first;
-
-    DagorTexture& texture = plan.texture;
-    texture.format = chain.format;
-    texture.width = mip_extent(top, plan.first).width;
-    texture.height = mip_extent(top, plan.first).height;
-    texture.levels = std::clamp(static_cast<int>(chain.levels) - plan.first, 1, recipe.most_levels);
-    texture.is_cube = chain.is_cube;
-    texture.record.gamma = runtime::to_fixed(static_cast<float>(recipe.gamma), runtime::gamma_scale);
-
-    if (const auto ragged = first_ragged_level(texture)) {
-        warnings.push_back(fmt::format("a level is {}x{}, and Dagor's own engine loads {} only in multiples of 4",
-                                       ragged->width, ragged->height, texture.format->name));
-    }
-    if (!recipe.game_makes_mips || texture.levels == 1) return plan;
-    if (texture.is_cube) throw Error("rtMipGen is only for 2D textures");
-    if (suits_game_made_mips(*texture.format)) {
-        leave_mips_to_game(texture, recipe.filter);
-    } else {
-        warnings.push_back(fmt::format("rtMipGen doesn't work with {}, so the mips are stored", texture.format->name));
-    }
-    return plan;
-}
 
 /// `fill(face, level, room)` writes one image.
 Bytes write_dds(const DagorTexture& texture, const std::function<void(int, int, std::span<std::uint8_t>)>& fill) {
@@ -111,7 +55,8 @@ Bytes in_usual_format(const TextureFile& file) {
 BuiltTexture pass_through(Bytes source, Recipe recipe) {
     if (!as_text(source).starts_with("DDS ")) {
         if (!image_container(source) && !is_texture_file(source)) throw Error("the file is no DDS file, nor any image");
-        throw Error("only a DDS file can ship as it is", R"(add convert:b=yes and a format, such as fmt:t="DXT1|DXT5")");
+        throw Error("only a DDS file can ship as it is",
+                    R"(add convert:b=yes and a format, such as fmt:t="DXT1|DXT5")");
     }
     DagorTexture chain;
     const std::uint8_t* texels = nullptr;
@@ -142,7 +87,8 @@ bool declares_alpha(ByteView file) {
 
 bool uses_alpha(std::span<const Levels> faces, const Swizzle& swizzle, bool is_declared) {
     if (const char source = swizzle.letters[3]; source != 'a') return source != '1';
-    return is_declared || std::ranges::any_of(faces, [](const Levels& face) { return used_channels(face[0]->view()).alpha; });
+    return is_declared ||
+           std::ranges::any_of(faces, [](const Levels& face) { return used_channels(face[0]->view()).alpha; });
 }
 
 std::vector<Levels> read_faces(Bytes source) {
@@ -160,12 +106,13 @@ BuiltTexture convert(Bytes source, Recipe recipe, View view) {
     if (!format.keeps_gamma() && std::exchange(recipe.gamma, 1) != 1)
         built.warnings.push_back(fmt::format("{} holds linear values, so gamma is 1; set gamma:r=1", format.stored_as));
 
-    const PowerOfTwo rounding = recipe.power_of_two.value_or(format.has_blocks() ? PowerOfTwo::Round : PowerOfTwo::Keep);
+    const PowerOfTwo rounding =
+        recipe.power_of_two.value_or(format.has_blocks() ? PowerOfTwo::Round : PowerOfTwo::Keep);
     const Extent extent = final_extent(faces[0][0]->extent(), {.power_of_two = rounding});
     const bool has_own_mips = faces[0].size() > 1 && extent == faces[0][0]->extent();
-    const DagorTexture chain{&format.d3d(), static_cast<std::uint32_t>(extent.width), static_cast<std::uint32_t>(extent.height),
-                             static_cast<std::uint32_t>(has_own_mips ? faces[0].size() : full_level_count(extent)),
-                             faces.size() > 1};
+    const DagorTexture chain{
+        &format.d3d(), static_cast<std::uint32_t>(extent.width), static_cast<std::uint32_t>(extent.height),
+        static_cast<std::uint32_t>(has_own_mips ? faces[0].size() : full_level_count(extent)), faces.size() > 1};
     const auto [texture, first] = plan_texture(chain, full_level_count(extent), recipe, built.warnings);
 
     const Depth depth = info(format.texels).depth;
@@ -185,7 +132,8 @@ BuiltTexture convert(Bytes source, Recipe recipe, View view) {
 Bytes show_source(Bytes source, const Recipe& recipe) {
     const std::vector<Levels> faces = read_faces(std::move(source));
     const Image& top = *faces[0][0];
-    DagorTexture texture{nullptr, static_cast<std::uint32_t>(top.width()), static_cast<std::uint32_t>(top.height()), 1, faces.size() > 1};
+    DagorTexture texture{nullptr, static_cast<std::uint32_t>(top.width()), static_cast<std::uint32_t>(top.height()), 1,
+                         faces.size() > 1};
     if (recipe.gamma == 1 || (recipe.convert && !choose_format(recipe.fmt, false).keeps_gamma()))
         texture.record.gamma = runtime::gamma_one;
     return write_uncompressed(texture, faces, top.depth());

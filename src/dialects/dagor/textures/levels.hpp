@@ -15,6 +15,7 @@ std::vector<Levels> cut_into_faces(std::vector<Levels> source, const Recipe& rec
 
 /// Pads, resizes to `extent`, makes mips, keeps `count` levels from `first` on, swizzles them and fixes their coverage.
 /// New levels have at least `depth`.
-Levels make_levels(Levels given, const Recipe& recipe, texture::Extent extent, int first, int count, texture::Depth depth);
+Levels make_levels(Levels given, const Recipe& recipe, texture::Extent extent, int first, int count,
+                   texture::Depth depth);
 
 } // namespace smelt::dagor

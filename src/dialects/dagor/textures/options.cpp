@@ -37,8 +37,7 @@ std::vector<Option> texture_options() {
     for (const PixelFormat& format : pixel_formats()) formats.emplace_back(format.key);
     std::vector<Option> options{
         {"convert", false, "Decode the source and encode it again. Without it, a DDS file's texels ship as they are"},
-        words("fmt", "argb", "The format. DXT1|DXT5 and DXT1|BC7 take the second where alpha is in use",
-              formats),
+        words("fmt", "argb", "The format. DXT1|DXT5 and DXT1|BC7 take the second where alpha is in use", formats),
         words("quality", "", "How hard the encoder tries", {"fastest", "normal", "production", "highest"}),
         words("texType", "tex2d", "A cube's image has its six faces one below another", {"tex2d", "cube"}),
         {"swizzleARGB", std::string("ARGB"), "The sources of alpha, red, green and blue: four of A, R, G, B, 0 and 1"},

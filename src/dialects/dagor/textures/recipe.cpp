@@ -64,7 +64,9 @@ void read_sampler(const Settings& settings, Recipe& recipe) {
 
     const int factor = small_integer(settings, "anisotropy");
     const std::string& function = settings.text("aniFunc");
-    sampler.record.anisotropy_function = position_in(anisotropy_words, !function.empty() ? function : factor < 0 ? "mul" : "abs");
+    sampler.record.anisotropy_function = position_in(anisotropy_words, !function.empty() ? function
+                                                                       : factor < 0      ? "mul"
+                                                                                         : "abs");
     sampler.record.anisotropy_factor = factor < 0 ? 1 : factor;
 }
 
@@ -83,7 +85,9 @@ Recipe read_recipe(const Settings& settings) {
     const std::string& quality = settings.text("quality");
     Recipe recipe{.convert = settings.flag("convert"),
                   .fmt = settings.text("fmt"),
-                  .quality = quality == "fastest" ? Quality::Fast : quality == "highest" ? Quality::Best : Quality::Normal,
+                  .quality = quality == "fastest"   ? Quality::Fast
+                             : quality == "highest" ? Quality::Best
+                                                    : Quality::Normal,
                   .cube = settings.text("texType") == "cube",
                   .swizzle = read_swizzle(settings.text("swizzleARGB")),
                   .gamma = settings.number("gamma")};

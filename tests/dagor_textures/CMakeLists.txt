@@ -1,0 +1,1 @@
+smelt_test(dagor_textures smelt_dagor_textures smelt_texture smelt_runtime mesa_decoder)
