@@ -3,10 +3,10 @@
 #include "engine/context.hpp"
 #include "support/mesa.hpp"
 #include "texture/source.hpp"
-#include "texture/write.hpp"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
+#include <png.h>
 #include <smelt.h>
 #include <smelt_dagor.h>
 
@@ -40,7 +40,18 @@ struct Picture {
         return {pixel[0], pixel[1], pixel[2], pixel[3]};
     }
 
-    Bytes png() const { return texture::write_png({rgba.data(), width, height}); }
+    /// Always with an alpha channel.
+    Bytes png() const {
+        png_image image{.version = PNG_IMAGE_VERSION,
+                        .width = png_uint_32(width),
+                        .height = png_uint_32(height),
+                        .format = PNG_FORMAT_RGBA};
+        png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+        Bytes file(size);
+        png_image_write_to_memory(&image, file.data(), &size, 0, rgba.data(), 0, nullptr);
+        file.resize(size);
+        return file;
+    }
 
     /// Always of 32 bits.
     Bytes tga() const {
