@@ -39,7 +39,8 @@ bool knows_what_is_reached(JobGraph& graph, const Selection& selection) {
 /// Removes what a script's `env.output` left when it came or went, which has moved the products within the folder.
 std::vector<std::string> clean_other_layout(Workspace& workspace, const Catalog& catalog, const Selection& selection) {
     const std::string other = catalog.without_platform_folder ? catalog.platforms.front() : "";
-    if (workspace.read_only() || workspace.state().table(other).size() == 0) return {};
+    if (workspace.read_only() || !catalog.platform_folders.empty() || workspace.state().table(other).size() == 0)
+        return {};
     return clean(workspace, {&other, 1}, selection);
 }
 

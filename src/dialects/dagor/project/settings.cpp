@@ -41,15 +41,20 @@ std::vector<Option> keys_of(const Option& option) {
     return keys;
 }
 
-Settings read_keys(const blk::Block& block, std::span<const Option> options, bool are_nested) {
+} // namespace
+
+Value to_value(const blk::Parameter& parameter) {
+    return std::visit(ToValue(), parameter.value);
+}
+
+Settings settings_in(const blk::Block& block, std::span<const Option> options) {
     Settings settings;
     for (const Option& option : options) {
-        if (option.help.empty() && !are_nested) continue;
         if (std::holds_alternative<Tables>(option.fallback)) {
             const std::vector<Option> keys = keys_of(option);
             Tables tables;
             for (const blk::Block& inner : block.blocks) {
-                if (inner.name == option.name) tables.push_back(complete_settings(keys, read_keys(inner, keys, true)));
+                if (inner.name == option.name) tables.push_back(complete_settings(keys, settings_in(inner, keys)));
             }
             if (!tables.empty()) settings.values[option.name] = std::move(tables);
         } else if (const blk::Parameter* parameter = block.find(option.name)) {
@@ -62,16 +67,6 @@ Settings read_keys(const blk::Block& block, std::span<const Option> options, boo
         }
     }
     return settings;
-}
-
-} // namespace
-
-Value to_value(const blk::Parameter& parameter) {
-    return std::visit(ToValue(), parameter.value);
-}
-
-Settings settings_in(const blk::Block& block, std::span<const Option> options) {
-    return read_keys(block, options, false);
 }
 
 void warn_of_miscased(const blk::Block& block, std::span<const Option> options, BlkFiles& files) {

@@ -179,8 +179,11 @@ void Translator::use_other(const Description& asset, engine::Asset& made, BlkFil
 
 std::vector<Settings> Translator::settings_for(const Description& asset, const engine::Compiler& compiler) const {
     Settings shared = complete_settings(compiler.options);
-    const auto lay_over = [](Settings& below, const Settings& above) {
-        for (const auto& [key, value] : above.values) below.values[key] = value;
+    const auto lay_over = [&](Settings& below, const Settings& above) {
+        for (const auto& [key, value] : above.values) {
+            const bool is_hidden = compiler.internal && find_option(compiler.options, key)->help.empty();
+            if (!is_hidden) below.values[key] = value;
+        }
     };
     if (const blk::Parameter* limit = application_.building.block("tex").find("defMaxTexSz"); limit && asset.is("tex"))
         lay_over(shared, settings_in({.parameters = {{"maxTexSz", limit->type, limit->value, limit->place}}},
