@@ -37,7 +37,11 @@ public:
     }
 
 private:
-    bool take(char wanted) { return *next_ == wanted && ++next_; }
+    bool take(char wanted) {
+        if (*next_ != wanted) return false;
+        ++next_;
+        return true;
+    }
 
     void skip(int count) {
         while (count-- > 0 && *next_ != 0) ++next_;

@@ -1,5 +1,6 @@
 // Dagor's .dxp.bin packs, against a parser that shares nothing with the product's.
 
+#include "base/error.hpp"
 #include "dialects/dagor/textures/build.hpp"
 #include "pack/folder.hpp"
 #include "runtime/packs.hpp"
@@ -207,6 +208,31 @@ TEST_F(TexturePacks, APatchHasWhatIsNewOrChanged) {
     for (const char* name : {"old/deep/a.dxp.bin", "old/deep/a.patch.dxp.bin"})
         store.mount_pack((*this / name).c_str());
     for (const auto& [name, bytes] : files) EXPECT_EQ(text_of(store, name), bytes) << name;
+}
+
+TEST_F(TexturePacks, GoToAProjectsDestinationAndAreRemovedWhenStale) {
+    remove("smelt.toml");
+    write("application.blk", R"(assets{ types{ type:t=tex } base:t="art"
+                                        export{ types{ type:t=tex } destination{ PC:t="res" } } })");
+    const auto put_in = [&](const std::string& name) {
+        write("art/.folder.blk", "export{ ddsxTexPack:t=\"" + name + R"(" }
+                                  virtual_res_blk{ find:t="^(.*)\.dds$"; className:t=tex })");
+    };
+    put_in("town/walls");
+    write("art/wall.dds", make_texture({}));
+    write("art/roof.dds", make_texture({}, 8, 8));
+    ASSERT_EQ(smelt({"pack"}).status, 0);
+    const std::string released = read("res/town/walls.dxp.bin");
+
+    write("art/wall.dds", make_texture({}, 4, 4));
+    ASSERT_EQ(smelt({"pack", "--patch-from", "res"}).status, 0);
+    EXPECT_EQ(read("res/town/walls.dxp.bin"), released);
+    EXPECT_THAT(parse(read("res/town/walls.patch.dxp.bin")), ElementsAre(Key("wall*")));
+
+    put_in("all");
+    ASSERT_EQ(smelt({"pack"}).status, 0);
+    EXPECT_TRUE(has("res/all.dxp.bin"));
+    EXPECT_FALSE(has("res/town"));
 }
 
 TEST_F(TexturePacks, HoldOnlyTexturesAndStayInTheirFolder) {

@@ -123,7 +123,7 @@ TEST(TextureViews, HaveTheNumbersThatEachApisHeaderGives) {
 
 TEST(TextureViews, ShowEveryFormatAndShapeThatSmeltWrites) {
     for (const FormatInfo& format : all_formats()) {
-        for (const ContainerOptions options :
+        for (const ContainerOptions& options :
              {ContainerOptions{Container::Dds}, {Container::Dds, true}, {Container::Ktx2}}) {
             for (const Layout& layout :
                  {Layout{format.format, {}, {}, {21, 9}, 5}, Layout{format.format, {}, {}, {8, 8}, 2, 2, true}}) {

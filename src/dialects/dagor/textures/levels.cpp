@@ -37,19 +37,6 @@ Levels cut_stripe(const Image& stripe) {
     return levels;
 }
 
-Image point_sampled(const Image& image, Extent extent) {
-    const auto source = [](int position, int from, int to) { return position * from / to + from / to / 2; };
-    const std::size_t size = bytes_per_pixel(image.depth());
-    Image mip(extent, image.depth());
-    std::uint8_t* out = mip.bytes().data();
-    for (int y = 0; y < extent.height; ++y) {
-        const std::uint8_t* row = image.view().data + size * image.width() * source(y, image.height(), extent.height);
-        for (int x = 0; x < extent.width; ++x)
-            out = std::copy_n(row + size * source(x, image.width(), extent.width), size, out);
-    }
-    return mip;
-}
-
 Filtering filtering_for(const Recipe& recipe) {
     return {.colorspace = Colorspace::Linear,
             .alpha_weighted = false,
@@ -72,11 +59,13 @@ int first_box_level(Extent top) {
 void add_mips(Levels& levels, int count, const Recipe& recipe, Depth depth) {
     const SharedImage last = levels.back();
     const int made = count - static_cast<int>(levels.size());
-    if (recipe.mip_source == MipSource::Point) {
-        for (int i = 1; i <= made; ++i) levels.push_back(share(point_sampled(*last, mip_extent(last->extent(), i))));
+    Filtering filtering = filtering_for(recipe);
+    if (recipe.filter.shape == FilterShape::Point) {
+        // Each from the same level, or the picture would drift towards a corner.
+        for (int i = 1; i <= made; ++i)
+            levels.push_back(share(resize(last->view(), mip_extent(last->extent(), i), filtering)));
         return;
     }
-    Filtering filtering = filtering_for(recipe);
     int box_from = count;
     if (recipe.filter.shape == FilterShape::Kaiser) {
         box_from = first_box_level(last->extent());
@@ -101,7 +90,7 @@ void keep_coverage(const Image& top, std::span<SharedImage> mips, std::span<cons
 
 std::vector<Levels> cut_into_faces(std::vector<Levels> source, const Recipe& recipe) {
     const bool has_own_mips = recipe.keeps_source_mips && source[0].size() > 1;
-    const bool is_stripe = recipe.mip_source == MipSource::Stripe && !has_own_mips;
+    const bool is_stripe = recipe.is_stripe && !has_own_mips;
     if (recipe.cube && source.size() == 1) source = cut_cube(*source[0][0], is_stripe);
     for (Levels& levels : source) {
         if (!has_own_mips) levels.resize(1);
@@ -118,7 +107,7 @@ Levels make_levels(Levels given, const Recipe& recipe, Extent extent, int first,
     }
     if (levels[0]->extent() != extent) {
         Filtering filtering = filtering_for(recipe);
-        if (recipe.mip_source != MipSource::Point) filtering.filter = {FilterShape::Cubic};
+        if (recipe.filter.shape != FilterShape::Point) filtering.filter = {FilterShape::Cubic};
         levels = {share(resize(levels[0]->view(), extent, filtering))};
     }
     if (std::ssize(levels) < first + count) add_mips(levels, first + count, recipe, depth);

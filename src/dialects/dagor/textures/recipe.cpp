@@ -38,8 +38,8 @@ void read_mips(const Settings& settings, Recipe& recipe) {
     recipe.game_makes_mips = settings.flag("rtMipGen");
 
     const std::string& filter = settings.text("mipFilter");
-    if (filter == "filterpoint") recipe.mip_source = MipSource::Point;
-    if (filter == "filterstripe") recipe.mip_source = MipSource::Stripe;
+    recipe.is_stripe = filter == "filterstripe";
+    if (filter == "filterpoint") recipe.filter.shape = FilterShape::Point;
     if (filter == "filtertriangle") recipe.filter.shape = FilterShape::Triangle;
     if (filter == "filtercubic") recipe.filter.shape = FilterShape::Cubic;
     if (filter == "filterkaiser")

@@ -12,8 +12,6 @@
 
 namespace smelt::dagor {
 
-enum class MipSource { Filtered, Point, Stripe };
-
 /// A texture's settings, with both vocabularies and all that one key inherits from another worked out.
 struct Recipe {
     bool convert = false;
@@ -30,7 +28,8 @@ struct Recipe {
     int max_size = texture::max_side;
     int most_levels = 1;
     bool keeps_source_mips = true;
-    MipSource mip_source = MipSource::Filtered;
+    /// The image has its mips side by side.
+    bool is_stripe = false;
     texture::Filter filter;
     texture::Edges edges;
     bool game_makes_mips = false;
