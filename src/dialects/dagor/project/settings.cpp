@@ -85,6 +85,10 @@ void warn_of_miscased(const blk::Block& block, std::span<const Option> options, 
 const blk::Block* platform_block(const blk::Block& parameters, const Platform& platform) {
     for (const std::string& name : platform.names()) {
         if (const blk::Block* block = parameters.find_block(name)) return block;
+        // People put "PC~low" in quotes, where '~' is the escape character.
+        if (name.find('~') == name.npos) continue;
+        if (const blk::Block* block = parameters.find_block(blk::read("a:t='" + name + "'", "").text("a")))
+            return block;
     }
     return nullptr;
 }
