@@ -42,7 +42,7 @@ public:
 private:
     void add_building_commands() {
         command("init", run_init, "Start a project here: smelt.toml, content/ and .gitignore lines")
-            .add_option("--dialect", arguments_.dialect, "For that engine's files: source, cryengine or dagor")
+            .add_option("--dialect", arguments_.dialect, "For that engine's files: source or cryengine")
             ->type_name("NAME");
 
         CLI::App& build = command("build", run_build, "Build what is stale");

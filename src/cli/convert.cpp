@@ -5,6 +5,7 @@
 #include "compilers/built_in.hpp"
 #include "engine/inline_run.hpp"
 #include "engine/lone_supplier.hpp"
+#include "front/format_warning.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 #include "project/instructions.hpp"
@@ -28,7 +29,8 @@ const engine::Compiler& compiler_for_output(const project::Config& config, const
                 "choose from " + join(containers, ", "));
 }
 
-engine::Action choose_action(const project::Config& config, const Arguments& arguments, const std::string& platform) {
+engine::Action choose_action(const project::Config& config, const Arguments& arguments, const std::string& platform,
+                             std::vector<Diagnostic>& warnings) {
     const std::string extension = fold_case(trim(extension_of(arguments.output), "."));
     const bool is_part = extension == "skeleton" || extension == "anim";
     const std::string container = is_part ? "mesh" : extension;
@@ -37,8 +39,10 @@ engine::Action choose_action(const project::Config& config, const Arguments& arg
 
     const project::Choice choice{.built_in = project::built_in_rule_for(config, arguments.input), .asset_file = &given};
     const auto overrides = project::read_overrides(config, arguments.assignments);
-    Settings settings = project::resolve(config, choice, platform, overrides).settings;
+    project::Resolved resolved = project::resolve(config, choice, platform, overrides);
+    Settings& settings = resolved.settings;
     settings.values["container"] = container;
+    if (auto warning = front::format_warning(resolved)) warnings.push_back(std::move(*warning));
     if (extension == "skeleton") settings.values["parts"] = std::vector{extension};
     if (extension == "anim") settings.values["parts"] = std::vector<std::string>{"animation"};
     return {given.compiler->type, std::move(settings)};
@@ -101,17 +105,17 @@ int run_convert(Invocation& invocation) {
     const project::Config config = project::built_in_config(compilers::built_in());
     if (arguments.platforms.size() > 1) throw Error("convert writes one file, for one platform");
     const std::string platform = arguments.platforms.empty() ? "" : config.platform_name(arguments.platforms.front());
-    const engine::Action action = choose_action(config, arguments, platform);
+    engine::AssetReport report{arguments.input, platform.empty() ? "pc" : platform, engine::Status::Built, "converted"};
+    const engine::Action action = choose_action(config, arguments, platform, report.diagnostics);
     const os::InputFile input(arguments.input);
     if (os::real_path(arguments.input) == os::real_path(arguments.output)) {
         throw Error(Place{arguments.input}, "converting it would overwrite it", "choose another output");
     }
 
-    engine::AssetReport report{arguments.input, platform.empty() ? "pc" : platform, engine::Status::Built, "converted"};
     try {
         engine::InlineOutcome outcome = compile(config, action, arguments, report.platform, input.read_all());
         if (fold_case(extension_of(arguments.output)) == ".anim") pick_clip(outcome.products, arguments.output);
-        report.diagnostics = outcome.warnings;
+        report.diagnostics.insert(report.diagnostics.end(), outcome.warnings.begin(), outcome.warnings.end());
         if (arguments.verbose) {
             for (const std::string& note : outcome.notes) invocation.console.say(printable(note));
         }

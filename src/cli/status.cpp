@@ -83,6 +83,7 @@ Json explain(const OpenProject& project, const Forecast& one, const engine::Reco
         json.update({{"reason", report.reason}, {"products", report.products}, {"notes", Json::array()}});
         if (!report.failed_before) json["diagnostics"] = to_json(report.diagnostics);
     }
+    if (json["state"] == "invalid") json["reason"] = "it is badly set up";
     if (one.unused) json["reason"] = "no root reaches it";
     return json;
 }
@@ -124,7 +125,8 @@ int print_status(Invocation& invocation, std::span<const agent::StatusRow> rows)
         if (invocation.arguments.json) {
             assets.push_back({{"name", name}, {"type", type}, {"platform", platform}, {"state", state}});
         } else {
-            table.push_back({state, platform, type, reason.empty() ? name : fmt::format("{} ({})", name, reason)});
+            const bool says_all = reason.empty() || state == "invalid";
+            table.push_back({state, platform, type, says_all ? name : fmt::format("{} ({})", name, reason)});
         }
     }
     if (invocation.arguments.json) print_json({{"assets", std::move(assets)}});

@@ -236,6 +236,7 @@ Transaction changes_for(const ImportPlan& plan) {
         if (file.state != ImportPlan::File::State::Same) changes.writes[file.to] = os::read_file(file.from);
     }
     for (const ImportPlan::Asset& asset : plan.assets) {
+        if (asset.asset_file.empty()) continue;
         const bool is_own = &asset == &plan.assets.front(), is_new = !os::stamp_of(asset.asset_file);
         const std::string before(is_new ? "" : as_text(os::read_file(asset.asset_file)));
         const TomlNode document = parse_toml(before, asset.asset_file);

@@ -61,7 +61,8 @@ Json to_json(const edit::ImportPlan& plan) {
     constexpr std::array states{"new", "same", "clashes"};
     Json json{{"assets", Json::array()}, {"files", Json::array()}};
     for (const edit::ImportPlan::Asset& asset : plan.assets) {
-        json["assets"].push_back({{"name", asset.name}, {"type", asset.kind}, {"asset_file", asset.asset_file}});
+        const Json file = asset.asset_file.empty() ? Json() : Json(asset.asset_file);
+        json["assets"].push_back({{"name", asset.name}, {"type", asset.kind}, {"asset_file", file}});
     }
     for (const edit::ImportPlan::File& file : plan.files) {
         json["files"].push_back({{"path", file.to}, {"state", states.at(static_cast<std::size_t>(file.state))}});

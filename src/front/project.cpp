@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "engine/worker_executor.hpp"
 #include "front/dialects.hpp"
+#include "front/format_warning.hpp"
 #include "front/types.hpp"
 #include "os/folders.hpp"
 #include "os/memory.hpp"
@@ -80,6 +81,7 @@ Project::Project(const Opening& opening)
     } else {
         inventory = project::scan(config, scan_options);
         project::serve_requests(inventory, config, scan_options, script);
+        warn_of_formats(config, scan_options, inventory);
     }
     project::choose_roots(inventory, config, script);
     opening.on_stage(Opening::Stage::Loading, config);

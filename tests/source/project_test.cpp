@@ -109,6 +109,82 @@ TEST_F(Mod, AnInvalidMcaFailsAloneAndKeepsItsLastTexture) {
     EXPECT_THAT(list("game/m/materials"), ElementsAre("other.vtf"));
 }
 
+TEST_F(Mod, AnMcaThatLosesItsContentFilesKeepsTheImageBesideIt) {
+    write("content/m/materialsrc/a.png", noise_png(1));
+    write_mca("materialsrc/a.mca", R"("materialsrc/a.png")", "materials/other.vtf");
+    build();
+    write_mca("materialsrc/a.mca", "", "materials/other.vtf");
+    EXPECT_THAT(build().err, HasSubstr("lists no content files"));
+    EXPECT_THAT(list("game/m/materials"), ElementsAre("other.vtf"));
+    EXPECT_THAT(smelt({"status"}).out, testing::AllOf(StartsWith("invalid"), Not(HasSubstr("rule"))));
+    EXPECT_EQ(smelt({"explain", "--json", "content/m/materialsrc/a.mca"}).at("/assets/0/reason"), "it is badly set up");
+}
+
+TEST_F(Mod, TwoImagesForOneTextureKeepItUntilOneIsChosen) {
+    write("content/m/materialsrc/a.png", noise_png(1));
+    build();
+    const std::string first = read("game/m/materials/a.vtf");
+    write("content/m/materialsrc/a.tga", noise_png(2));
+    EXPECT_THAT(build().err, HasSubstr("a.png: error: 'content/m/materialsrc/a.tga' makes 'materials/a.vtf' too"));
+    EXPECT_EQ(read("game/m/materials/a.vtf"), first);
+
+    write_mca("materialsrc/a.mca", R"("materialsrc/a.tga")", "materials/a.vtf");
+    EXPECT_EQ(build().status, 0);
+    EXPECT_NE(read("game/m/materials/a.vtf"), first);
+}
+
+TEST_F(Mod, AnAnimationWithoutItsFirstFrameIsOneError) {
+    write("content/m/materialsrc/fire.txt", "startframe 0\nendframe 2");
+    write("content/m/materialsrc/fire001.png", noise_png(1));
+    write("content/m/materialsrc/fire002.png", noise_png(2));
+    const Result result = build();
+    EXPECT_EQ(result.counts(), "1 failed");
+    EXPECT_THAT(result.err, HasSubstr("fire001.png: error: the animation lacks its first frame, 000"));
+    write("content/m/materialsrc/fire000.png", noise_png(3));
+    EXPECT_EQ(build().counts(), "1 built");
+}
+
+TEST_F(Mod, ImportingOnlyCopiesAnImageToWhereItIsBuilt) {
+    write("content/m/materialsrc/readme.txt", "");
+    write("a.png", noise_png(1));
+    write("a.obj", "v 0 0 0");
+    EXPECT_THAT(smelt({"import", "a.png"}).err, HasSubstr("<mod>/materialsrc"));
+    EXPECT_THAT(smelt({"import", "a.obj", "--to", "m/materialsrc"}).err, HasSubstr("only images"));
+    EXPECT_EQ(smelt({"import", "a.png", "--to", "m/materialsrc"}).status, 0);
+    write("a.png", noise_png(2));
+    EXPECT_EQ(smelt({"import", "a.png", "--to", "m/materialsrc", "--on-clash", "overwrite"}).status, 0);
+    EXPECT_THAT(list("content"), ElementsAre("m/materialsrc/a.png", "m/materialsrc/readme.txt"));
+    EXPECT_EQ(build().counts(), "1 built");
+}
+
+TEST_F(Mod, OutsideASourceProjectANamedFormatThatAVtfDoesNotGetIsAWarning) {
+    const std::string rule = "[[rule]]\nmatch = '**/*.png'\ncontainer = 'vtf'\n";
+    write("content/a.png", noise_png(1));
+    write("content/b_rough.png", noise_png(2));
+    configure(rule);
+    EXPECT_THAT(build().err, Not(HasSubstr("warning")));
+    configure(rule + "format = 'bc7'");
+    EXPECT_THAT(build().err, HasSubstr(R"(smelt.toml:4: warning: format = "bc7" gives DXT1 or DXT5 in a VTF 7.4)"));
+    configure(rule + "format = 'bc7'\nvtf_version = '7.6'");
+    EXPECT_THAT(build().err, Not(HasSubstr("warning")));
+
+    const auto converting = [&](const std::string& setting) {
+        return smelt({"convert", "content/a.png", "-o", "a.vtf", "--set", setting}).err;
+    };
+    EXPECT_THAT(converting("format=bc7"), HasSubstr("warning: format = \"bc7\" gives DXT1"));
+    EXPECT_THAT(converting("format=bc6h"), HasSubstr("gives half floats"));
+    EXPECT_THAT(converting("format=bc3"), Not(HasSubstr("warning")));
+    EXPECT_THAT(converting("mips=true"), Not(HasSubstr("warning")));
+}
+
+TEST_F(Mod, APatchReplacesOnlyWhatItsBaseHas) {
+    write("game/m/materials/a.vmt", "Unlit { $envmap env_cubemap }");
+    write("game/m/materials/b.vmt", "patch { include materials/a.vmt replace { $envmap used\n$detail idle } }");
+    write("game/m/materials/c.vmt", "patch { include materials/unknown.vmt replace { $detail perhaps } }");
+    EXPECT_THAT(build().err,
+                testing::AllOf(HasSubstr("used.vtf"), HasSubstr("perhaps.vtf"), Not(HasSubstr("idle.vtf"))));
+}
+
 TEST_F(Mod, MaterialsTrackTheirTexturesThroughPatchesAndSearchPaths) {
     write("content/m/materialsrc/rock/moss.png", noise_png(1));
     write("game/m/gameinfo.txt", "GameInfo { FileSystem { SearchPaths { Game+Mod |gameinfo_path|.\nGame base } } }");

@@ -145,6 +145,7 @@ TEST_F(SourceTextures, VtexSettingsAreHeededHoweverTheyAreSaved) {
     EXPECT_EQ(product.layout().levels, 1);
     EXPECT_THAT(product.warnings, IsEmpty());
     EXPECT_EQ(make(png(orange), "skybox 1").vtf().flags, 0xC);
+    EXPECT_EQ(make(png(orange), "nolod 1// why").vtf().flags, 0x200);
 }
 
 TEST_F(SourceTextures, VtexSettingsChooseFormatSizeAndChannels) {

@@ -41,6 +41,7 @@ public:
         for (const std::string& name : files) {
             if (!ends_with_any_case(name, mca_extension) && !is_described(name)) add_plain(name);
         }
+        refuse_rivals();
         std::vector<Entry> sorted;
         sorted.reserve(entries_.size());
         for (auto& named : entries_) sorted.push_back(std::move(named.second));
@@ -138,7 +139,16 @@ private:
         const auto frame = frame_name(name);
         const auto animation = frame ? animation_in(frame->settings_file) : std::nullopt;
         if (animation && frame->number >= animation->first && frame->number <= animation->last) {
-            if (frame->number > animation->first) return;
+            const auto has_frame = [&](int number) {
+                const std::string_view stem = without_extension(frame->settings_file);
+                return find_namesake(fmt::format("{}{:03}.txt", stem, number), is_image).has_value();
+            };
+            if (frame->number > animation->first) {
+                // The first frame stands for them all. Without it, another must say so.
+                if (has_frame(animation->first) || has_frame(frame->number - 1)) return;
+                refuse(entry, fmt::format("the animation lacks its first frame, {:03}; check 'startframe' in {}",
+                                          animation->first, file_name_of(frame->settings_file)));
+            }
             entry.game_file = usual_game_file(frame->settings_file, ".vtf");
         }
         add(std::move(entry), name);
@@ -160,19 +170,15 @@ private:
         return std::nullopt;
     }
 
-    /// A file that can't be read at all still holds on to its image, which would otherwise be converted with other
-    /// options.
-    Mca read_or_guess(const std::string& name, const std::string& path) const try {
+    static Mca try_to_read(const std::string& path) try {
         return read_mca(as_text(os::read_file(path)), path);
     } catch (const Error& error) {
-        Mca guess{.type = "texture", .problem = error.at({path}).diagnostic()};
-        if (const auto image = find_namesake(name, is_image)) guess.content_files = {std::string(within_mod(*image))};
-        return guess;
+        return {.problem = error.at({path}).diagnostic()};
     }
 
     void add_described(const std::string& name) {
         const std::string path = join_path(config_.source, name);
-        Mca mca = read_or_guess(name, path);
+        Mca mca = try_to_read(path);
         std::ranges::move(mca.warnings, std::back_inserter(inventory_.diagnostics));
         if (const auto [other, is_new] = ids_.emplace(mca.id, path); !is_new && !mca.id.empty()) {
             remark({path}, fmt::format("its id is that of {} too, so Mod Companion ignores one", other->second));
@@ -184,12 +190,37 @@ private:
         if (entry.type != "model" && !mca.game_files.empty()) entry.game_file = mca.game_files.front();
         if (entry.type == "material" && !entry.problem) return describe_material(std::move(entry));
 
+        // A broken file still holds on to its image, which would otherwise be converted with other options.
+        const bool has_lost_image = entry.type == "texture" && mca.content_files.empty();
+        if (const auto image = has_lost_image ? find_namesake(name, is_image) : std::nullopt) {
+            mca.content_files = {std::string(within_mod(*image))};
+        }
         take_content(entry, mca.content_files);
         add(std::move(entry), name);
     }
 
+    static const std::string& defining_file(const Entry& entry) { return entry.mca.empty() ? entry.source : entry.mca; }
+
     static void refuse(Entry& entry, std::string why) {
-        if (!entry.problem) entry.problem = Diagnostic{Severity::Error, {entry.mca}, std::move(why)};
+        if (!entry.problem) entry.problem = Diagnostic{Severity::Error, {defining_file(entry)}, std::move(why)};
+    }
+
+    /// Artists often save "moss.psd" beside "moss.tga", and the game shouldn't lose its texture over that.
+    void refuse_rivals() {
+        const auto refuse_for = [](Entry& entry, const Entry& rival) {
+            refuse(entry, fmt::format("'{}' makes '{}' too; {}", defining_file(rival), entry.game_file,
+                                      entry.mca.empty() && rival.mca.empty()
+                                          ? "rename one, or name the one to use in an .mca file"
+                                          : "give one another game file"));
+        };
+        std::map<std::string, Entry*> makers;
+        for (auto& [name, entry] : entries_) {
+            if (entry.type != "texture" || entry.problem) continue;
+            const auto [first, is_new] = makers.emplace(fold_case(join_path(entry.mod, entry.game_file)), &entry);
+            if (is_new) continue;
+            refuse_for(entry, *first->second);
+            refuse_for(*first->second, entry);
+        }
     }
 
     void take_content(Entry& entry, Names files) {

@@ -21,10 +21,14 @@ public:
     void run() {
         chain_.push_back({context_.ask(engine::topic::source_path), read_vmt(as_text(context_.source()))});
         while (chain_.back().vmt.is_patch() && follow_patch()) continue;
+        // A base that isn't in the project may have any parameter.
+        const bool is_whole = !chain_.back().vmt.is_patch();
         for (auto link = chain_.begin(); link != chain_.end(); ++link) {
             for (const MaterialReference& reference : link->vmt.references(context_.settings().texts("texture_keys"))) {
                 const auto hides_it = [&](const Link& patch) { return patch.vmt.sets(reference.key); };
+                const auto has_it = [&](const Link& one) { return one.vmt.introduces(reference.key); };
                 if (std::any_of(chain_.begin(), link, hides_it)) continue;
+                if (is_whole && std::none_of(link, chain_.end(), has_it)) continue;
                 // What a base lacks is that material's own warning.
                 if (!track(reference.path) && link == chain_.begin()) warn_of(reference);
             }

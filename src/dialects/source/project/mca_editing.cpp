@@ -1,6 +1,7 @@
 #include "dialects/source/project/mca.hpp"
 
 #include "base/text.hpp"
+#include "dialects/source/text/words.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -11,11 +12,6 @@ namespace smelt::source {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-std::string upper_case(std::string word) {
-    for (char& c : word) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-    return word;
-}
 
 Json spell(const Value& value);
 

@@ -54,7 +54,17 @@ void gather(const KeyValue& block, std::span<const std::string> further_keys, st
     }
 }
 
+bool has_parameter(const KeyValue& entry, std::string_view key) {
+    const auto has_it = [&](const KeyValue& child) { return has_parameter(child, key); };
+    return entry.applies() && (parameter_of(entry) == key || std::ranges::any_of(entry.children, has_it));
+}
+
 } // namespace
+
+bool Vmt::introduces(std::string_view key) const {
+    const auto has_it = [&](const KeyValue& entry) { return !entry.is("replace") && has_parameter(entry, key); };
+    return std::ranges::any_of(body.children, has_it);
+}
 
 bool Vmt::sets(std::string_view key) const {
     const auto has_it = [&](const KeyValue& block) { return block.find(key) != nullptr; };

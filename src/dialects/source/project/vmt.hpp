@@ -23,8 +23,11 @@ struct Vmt {
 
     bool is_patch() const { return !base.path.empty(); }
 
-    /// Whether it gives a parameter a value, and so hides what its base gives.
+    /// Whether a patch gives a parameter a value, and so hides what its base gives.
     bool sets(std::string_view key) const;
+
+    /// Whether it has the parameter whatever any base has. A patch's `replace` only changes those that are there.
+    bool introduces(std::string_view key) const;
 
     /// In the file's order, less `base` and the names that the engine supplies. `further_keys` name textures too.
     std::vector<MaterialReference> references(std::span<const std::string> further_keys = {}) const;

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "dialects/source/text/words.hpp"
 #include "dialects/source/textures/request.hpp"
 #include "engine/questions.hpp"
 #include "script/tool.hpp"
@@ -8,7 +9,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 namespace smelt::source {
 namespace {
@@ -16,11 +16,6 @@ namespace {
 using namespace texture;
 using engine::Context;
 using Words = std::vector<std::string>;
-
-std::string upper_case(std::string text) {
-    std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::toupper(letter); });
-    return text;
-}
 
 void add_flags(Words& words, const TextureRequest& request) {
     for (const VtfFlag& flag : all_vtf_flags()) {

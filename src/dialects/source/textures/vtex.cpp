@@ -48,12 +48,12 @@ constexpr auto unsupported_keys = std::to_array<std::string_view>(
     {"alphatodistance", "cubemap", "manualmip", "mipblend", "normalalphatodudvluminance", "normaltodudv",
      "oneovermiplevelinalpha", "pfm", "premultcolorbyoneovermiplevel", "specvar", "volumetexture"});
 
-/// vtex has these besides KeyValues' comments.
-std::string without_hash_comments(std::string_view text) {
+/// Unlike in KeyValues, one may start with '#', and right after a number.
+std::string without_comments(std::string_view text) {
     std::string kept;
-    bool in_comment = false;
-    for (const char letter : text) {
-        in_comment = letter == '#' || (in_comment && letter != '\n' && letter != '\r');
+    for (bool in_comment = false; !text.empty(); text.remove_prefix(1)) {
+        const char letter = text.front();
+        in_comment = letter == '#' || text.starts_with("//") || (in_comment && letter != '\n' && letter != '\r');
         if (!in_comment) kept += letter;
     }
     return kept;
@@ -160,7 +160,7 @@ private:
 } // namespace
 
 VtexSettings read_vtex_settings(std::string_view text, const std::string& file) {
-    const KeyValue root = read_keyvalues(without_hash_comments(text), file);
+    const KeyValue root = read_keyvalues(without_comments(text), file);
     Reader reader(file);
     for (const KeyValue& entry : root.children) {
         if (entry.applies()) reader.take(entry);
