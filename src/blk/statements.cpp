@@ -10,6 +10,7 @@
 namespace smelt::blk {
 namespace {
 
+constexpr std::string_view blanks{" \t\x1a\0", 4};
 constexpr std::string_view no_break_space = "\xc2\xa0";
 
 } // namespace
@@ -113,9 +114,9 @@ std::string StatementReader::read_unquoted_directive() {
 }
 
 std::string StatementReader::read_value() {
-    std::string value = sees("\"") || sees("'") ? read_quoted() : read_bare();
-    while (skip(" ") || skip("\t")) {
-    }
+    const bool is_quoted = sees("\"") || sees("'");
+    std::string value = is_quoted ? read_quoted() : read_bare();
+    skip_space(is_quoted);
     if (skip(";")) value_end_ = at_;
     return value;
 }
@@ -154,7 +155,7 @@ std::string StatementReader::read_bare() {
             skip_block_comment();
         } else if (skip(no_break_space)) {
             value += no_break_space;
-        } else if (value += text_[at_++]; value.back() != ' ' && value.back() != '\t') {
+        } else if (value += text_[at_++]; blanks.find(value.back()) == blanks.npos) {
             filled = value.size();
             value_end_ = at_;
         }
@@ -164,7 +165,6 @@ std::string StatementReader::read_bare() {
 }
 
 void StatementReader::skip_space(bool across_lines) {
-    constexpr std::string_view blanks{" \t\x1a\0", 4};
     while (at_ < text_.size()) {
         if (blanks.find(text_[at_]) != blanks.npos || (across_lines && at_line_end())) {
             advance();

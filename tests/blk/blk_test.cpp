@@ -172,6 +172,23 @@ TEST_F(Blk, AnEditLeavesTheRestOfTheFile) {
               "// top\r\na:t=\"x\"; b:r=0.5 // why\r\nPC{ a:i=4\r\n  d:b=yes\r\n }\r\nand{\r\n  a:i=6\r\n}\r\n");
 }
 
+TEST_F(Blk, BlocksAreEditedWhereTheyStand) {
+    Editor editor(
+        "x{ a:i=1; b:i=2 } // near\r\nx{\r\n  // why\r\n  y{\r\n    c:i=3 // so\r\n  }\r\n}\r\nx{}\r\nz:i=1\r\n",
+        "a.blk", host);
+    editor.set("", "x", read("x{a:i=5} x{y{d:i=6; c:i=4}}", "").blocks);
+    EXPECT_EQ(editor.text(),
+              "x{ a:i=5; } // near\r\nx{\r\n  // why\r\n  y{\r\n    c:i=4 // so\r\n    d:i=6\r\n  }\r\n}\r\nz:i=1\r\n");
+
+    Editor cloning("x{a:i=1} '@clone-last:x'{}", "a.blk", host);
+    cloning.set("", "x", read("x{a:i=2} x{b:i=3} x{}", "").blocks);
+    EXPECT_EQ(flat(cloning.text()), "x{ a:i=2 } x{ b:i=3 } x{ }");
+}
+
+TEST_F(Blk, SpaceMayFollowAValue) {
+    EXPECT_EQ(flat("a:t='x' /* so */ ; b:t='''y'''\n; c:i=1\x1a"), "a:t=\"x\" b:t=\"y\" c:i=1");
+}
+
 TEST_F(Blk, AnEditBeatsWhatIsIncluded) {
     files["b"] = "a:i=1; r:i=1; PC{a:i=2} lod{n:i=1}";
     Editor editor("include b\n", "a.blk", host);
