@@ -81,5 +81,36 @@ TEST_F(Dagor, TheBrowserSavesToTheBlk) {
     EXPECT_THAT(list("art"), ElementsAre(".folder.blk", "door.png", "door.tex.blk", "wall.png", "wall.tex.blk"));
 }
 
+TEST_F(Dagor, SavingARangeChangesNothingElse) {
+    write("art/barn.lod00.dag", "");
+    write("art/barn.rendinst.blk", "lod{ range:r=10; } // near\nlod{\n  range:r=50 // far\n}\nallowProxyMat:b=yes\n");
+    const Agent agent(*this);
+    ASSERT_TRUE(agent.comes_to_rest());
+    agent.post("/api/settings", R"({"name": "barn", "settings": {"lod": [{"range": 10, "fname": "barn.lod00.dag"},
+                                                                         {"range": 75, "fname": "barn.lod01.dag"}]}})");
+    EXPECT_EQ(read("art/barn.rendinst.blk"),
+              "lod{ range:r=10; } // near\nlod{\n  range:r=75 // far\n}\nallowProxyMat:b=yes\n");
+}
+
+TEST_F(Dagor, WhatIsSavedIsWhatHolds) {
+    configure("[platform.low]\nlike = 'pc'");
+    add_images({"a.png"});
+    write("art/look.blk", "addrU:t=clamp");
+    const std::string start = "name:t=a.png; convert:b=yes\n";
+    write("art/a.tex.blk", start + "include look.blk\nanisotropy:i=4\n");
+    write("art/b.tex.blk", start + "PC{ gamma:r=1 }\n");
+    write("art/c.tex.blk", start + "'PC~low'{ hqMip:i=2; }\n");
+    const Agent agent(*this, {"--platform", "low"});
+    ASSERT_TRUE(agent.comes_to_rest());
+
+    EXPECT_EQ(agent.post("/api/settings", R"({"name": "a", "settings": {"swizzleARGB": "QQ"}})").status, 400);
+    agent.post("/api/settings", R"({"name": "a", "settings": {"anisotropy": -1, "addrU": ""}})");
+    EXPECT_EQ(read("art/a.tex.blk"), start + "include look.blk\n\"@override:addrU\":t=\"\"\n");
+    agent.post("/api/settings", R"({"name": "b", "only_for": "low", "settings": {"hqMip": 1}})");
+    EXPECT_EQ(read("art/b.tex.blk"), start + "PC{ gamma:r=1 }\nPC~low{\n  gamma:r=1\n  hqMip:i=1\n}\n");
+    agent.post("/api/settings", R"({"name": "c", "only_for": "low", "settings": {"hqMip": 1}})");
+    EXPECT_EQ(read("art/c.tex.blk"), start + "'PC~low'{ hqMip:i=1; }\n");
+}
+
 } // namespace
 } // namespace smelt::test

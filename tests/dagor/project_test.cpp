@@ -141,10 +141,42 @@ TEST_F(Dagor, TheProjectLimitsTextures) {
     set_export("rtMipGenAllowed:b=no } build{ tex{ defMaxTexSz:i=4 }");
     build();
     EXPECT_EQ(dump("pc/wall.dds", "/width"), "4");
+    EXPECT_THAT(smelt({"explain", "wall"}).out, HasSubstr("application.blk:5"));
     write("art/.folder.blk", textures_with("rtMipGen:b=yes; hqmip:i=1"));
     const Result result = build();
     EXPECT_THAT(result.err, HasSubstr("art/.folder.blk:4: error: 'wall' has rtMipGen"));
     EXPECT_THAT(result.err, HasSubstr("did you mean 'hqMip'"));
+}
+
+TEST_F(Dagor, APlainBlkWithNoClassIsNotJudgedAsAnAsset) {
+    write("art/base.blk", "size:i=1");
+    write("art/hot.blk", "include base.blk\n'@override:rate':i=2");
+    write("art/fire.fx.blk", "rate:i=1\ninclude hot.blk");
+    EXPECT_THAT(build().err, Not(HasSubstr("finds nothing")));
+
+    write("art/game.blk", "include '%engine/settings.blk'");
+    const Result result = build();
+    EXPECT_EQ(result.status, 0);
+    EXPECT_THAT(result.err, HasSubstr("art/game.blk:1: warning:"));
+    write("art/game.blk", "className:t=fx\ninclude '%engine/settings.blk'");
+    EXPECT_EQ(build().status, 1);
+}
+
+TEST_F(Dagor, ABadSwizzleIsReportedAtItsLine) {
+    add_images({"wall.png"});
+    write("art/.folder.blk", textures_with("swizzleARGB:t=RAG0\nPC{ swizzleARGB:t=XYZ }"));
+    EXPECT_THAT(build().err, HasSubstr("art/.folder.blk:5: error: swizzleARGB can't be"));
+}
+
+TEST_F(Dagor, APlatformMayHaveItsOwnFirstLevel) {
+    write("art/fine.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\nf 1 2 3\nf 2 4 3\n");
+    write("art/coarse.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write("art/barn.rendinst.blk", "lod{ fname:t=fine.obj } and{ lod{ fname:t=coarse.obj } }");
+    EXPECT_EQ(build({"--platform", "android"}).status, 0);
+    const std::string alone = read("game/android/barn.mesh");
+    EXPECT_EQ(build({"--platform", "pc", "--platform", "android"}).status, 0);
+    EXPECT_EQ(read("game/android/barn.mesh"), alone);
+    EXPECT_NE(read("game/pc/barn.mesh"), alone);
 }
 
 TEST_F(Dagor, WhatIsNotExportedIsListedAndNotShipped) {

@@ -113,8 +113,9 @@ void compile_model(engine::Context& context) {
     std::vector<Level> levels;
     levels.reserve(details.size());
     for (std::size_t i = 0; i < details.size(); ++i) {
-        const std::string file = i == 0 ? "" : settings.tables("lod")[i].text("fname");
-        if (i > 0 && file.empty()) throw Error(fmt::format("lod {} needs an `fname`", i));
+        const bool is_source = i == 0 && settings.flag("starts_with_source");
+        const std::string file = is_source ? "" : settings.tables("lod").at(i).text("fname");
+        if (!is_source && file.empty()) throw Error(fmt::format("lod {} needs an `fname`", i));
         levels.push_back(read_level(context, file));
     }
 

@@ -14,7 +14,9 @@ std::vector<Option> model_options() {
             {"texref_prefix", "", "Goes before the name of every texture that the model refers to"},
             {"all_animated", false, "Every node of a dynModel keeps its own mesh and matrix"},
             {"all_animated_nodes", false, "The same as `all_animated`"},
-            {"dynamic", false}};
+            {"dynamic", false},
+            // Not where a platform has a first level of its own.
+            {"starts_with_source", true}};
 }
 
 std::vector<Option> skeleton_options() {

@@ -81,10 +81,25 @@ private:
                 {std::string(without_extension(stem)), std::string(extension_of(stem).substr(1)), &folder, path});
         } else if (add_virtual(folder, path)) {
             return;
-        } else if (is_blk) {
+        } else if (is_blk && states_class(path)) {
             add_explicit({std::string(stem), "", &folder, path});
         } else {
             found_.unmatched.push_back(path);
+        }
+    }
+
+    /// Most such files are fragments or no business of Smelt's, so their faults count only if they speak of a class.
+    bool states_class(const std::string& path) {
+        std::string text;
+        try {
+            text = read_text(path);
+            if (text.find("className") == text.npos && text.find("include") == text.npos) return false;
+            return !blk::read(text, path, {.include = files_.host().include}).text("className").empty();
+        } catch (const Error& error) {
+            if (text.find("className") != text.npos) return true;
+            files_.warn(error.at({path}).diagnostic().place,
+                        fmt::format("{}; '{}' is taken for no asset", error.what(), path));
+            return false;
         }
     }
 
@@ -92,12 +107,8 @@ private:
     void add_explicit(Description asset) {
         const bool is_plain = asset.class_name.empty(), is_legacy = fold_case(asset.class_name) == "res";
         try {
-            const std::string text = read_text(asset.file);
-            if (is_plain && text.find("className") == text.npos && text.find("include") == text.npos)
-                return found_.unmatched.push_back(asset.file);
-            asset.parameters = std::make_shared<const blk::Block>(blk::read(text, asset.file, files_.host()));
+            asset.parameters = std::make_shared<const blk::Block>(files_.read(asset.file));
             const std::string inside = asset.parameters->text("className");
-            if (is_plain && inside.empty()) return found_.unmatched.push_back(asset.file);
             if (is_legacy || is_plain) {
                 asset.class_name = inside;
             } else if (!inside.empty() && !application_.find_class(asset.class_name)) {

@@ -21,6 +21,7 @@ struct Description {
     std::shared_ptr<const Diagnostic> problem;
 
     bool is(std::string_view folded_class) const;
+    bool is_model() const { return is("dynmodel") || is("rendinst"); }
 
     /// Its parameters, and for a virtual asset the file that they are about.
     blk::Block resolved() const;

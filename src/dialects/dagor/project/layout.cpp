@@ -25,10 +25,6 @@ std::vector<Platform> platforms_for(const project::Config& config, std::span<con
     return platforms;
 }
 
-bool makes_model_files(const Description& asset) {
-    return asset.is("dynmodel") || asset.is("rendinst");
-}
-
 class ProjectLayout final : public project::Dialect {
 public:
     ProjectLayout(const project::Config& config, const project::ScanOptions& options, script::Script* script)
@@ -151,9 +147,9 @@ private:
             if (entry == first) continue;
             files_.warn({asset.file}, fmt::format("the {} '{}' has the name of the {} from '{}'", asset.class_name,
                                                   asset.name, oldest.class_name, oldest.file));
-            const auto is_model = [&](const auto& other) { return makes_model_files(found_.assets[other.second]); };
+            const auto is_model = [&](const auto& other) { return found_.assets[other.second].is_model(); };
             // Two models would claim one .mesh.
-            if (makes_model_files(asset) && std::any_of(first, entry, is_model)) made.product_name += ".model";
+            if (asset.is_model() && std::any_of(first, entry, is_model)) made.product_name += ".model";
         }
     }
 

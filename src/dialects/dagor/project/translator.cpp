@@ -6,6 +6,7 @@
 #include "blk/write.hpp"
 #include "dialects/dagor/project/settings.hpp"
 #include "dialects/dagor/project/types.hpp"
+#include "dialects/dagor/textures/options.hpp"
 #include "os/folders.hpp"
 #include "script/script.hpp"
 
@@ -48,13 +49,17 @@ std::string name_levels(const Description& asset, Settings& settings) {
         levels.push_back({{{"range", 0.0}, {"fname", asset.resolved().text("name")}}});
     }
     for (std::size_t i = 0; i < levels.size(); ++i) {
-        if (levels[i].text("fname").empty()) levels[i].values["fname"] = fmt::format("{}.lod{:02}.dag", asset.name, i);
+        if (levels[i].text("fname").empty()) levels[i].values["fname"] = usual_level_file(asset, i);
     }
     return find_beside(asset, levels.front().text("fname"),
                        place_of(asset, asset.parameters->block("lod").find("fname")));
 }
 
 } // namespace
+
+std::string usual_level_file(const Description& asset, std::size_t level) {
+    return fmt::format("{}.lod{:02}.dag", asset.name, level);
+}
 
 void change_file_names(Settings& settings, const std::function<std::string(const std::string&)>& change) {
     for (auto& [key, value] : settings.values) {
@@ -72,7 +77,7 @@ Translator::Translator(const Application& application, engine::Compilers compile
 
 const engine::Compiler* Translator::built_in_for(const Description& asset) const {
     if (asset.is("tex")) return &compiler_for(compilers_, "dagor_tex");
-    if (asset.is("dynmodel") || asset.is("rendinst")) return &compiler_for(compilers_, "dagor_model");
+    if (asset.is_model()) return &compiler_for(compilers_, "dagor_model");
     return asset.is("skeleton") ? &compiler_for(compilers_, "dagor_skeleton") : nullptr;
 }
 
@@ -82,6 +87,10 @@ bool Translator::is_exported(const Description& asset, std::size_t platform) con
         if (const blk::Parameter* stated = asset.parameters->find("export_" + name)) return stated->flag();
     }
     return true;
+}
+
+const blk::Parameter* Translator::size_limit_for(const Description& asset) const {
+    return asset.is("tex") ? application_.building.block("tex").find("defMaxTexSz") : nullptr;
 }
 
 engine::Asset Translator::translate(const Description& asset, BlkFiles& files) const {
@@ -114,7 +123,7 @@ engine::Asset Translator::blk_of(const Description& asset) const {
 void Translator::use_built_in(const Description& asset, const engine::Compiler& compiler, engine::Asset& made,
                               BlkFiles& files) const {
     const std::pair sharing_key(asset.parameters, asset.folder->is_exported);
-    const bool is_model = asset.is("dynmodel") || asset.is("rendinst"), may_share = asset.is("tex") && asset.rule;
+    const bool is_model = asset.is_model(), may_share = asset.is("tex") && asset.rule;
     if (!is_model) {
         auto source = source_of(asset);
         if (!source)
@@ -136,6 +145,7 @@ void Translator::use_built_in(const Description& asset, const engine::Compiler& 
             settings.values["dynamic"] = asset.is("dynmodel");
             const std::string finest = name_levels(asset, settings);
             if (platform == 0) made.source = finest;
+            settings.values["starts_with_source"] = finest == made.source;
         }
         // Compilers look beside the source.
         const std::string folder(folder_of(made.source));
@@ -185,7 +195,7 @@ std::vector<Settings> Translator::settings_for(const Description& asset, const e
             if (!is_hidden) below.values[key] = value;
         }
     };
-    if (const blk::Parameter* limit = application_.building.block("tex").find("defMaxTexSz"); limit && asset.is("tex"))
+    if (const blk::Parameter* limit = size_limit_for(asset))
         lay_over(shared, settings_in({.parameters = {{"maxTexSz", limit->type, limit->value, limit->place}}},
                                      compiler.options));
     lay_over(shared, settings_in(*asset.parameters, compiler.options));
@@ -204,6 +214,13 @@ void Translator::adjust_texture(const Description& asset, const Platform& platfo
                     fmt::format("'{}' has rtMipGen, and {} has rtMipGenAllowed:b=no", asset.name, application_.file));
     }
     if (platform.target != "PC") settings.values["rtMipGen"] = false;
+    try {
+        swizzle_letters(settings.text("swizzleARGB"));
+    } catch (const Error& error) {
+        const blk::Block* own = platform_block(*asset.parameters, platform);
+        const blk::Parameter* swizzle = own ? own->find("swizzleARGB") : nullptr;
+        throw error.at(place_of(asset, swizzle ? swizzle : asset.parameters->find("swizzleARGB")));
+    }
 }
 
 engine::Recipes Translator::recipes_for(const Description& asset, const engine::Compiler& compiler,

@@ -26,6 +26,9 @@ public:
 
     bool is_exported(const Description& asset, std::size_t platform) const;
 
+    /// The project's `defMaxTexSz`, if it has one and this is a texture.
+    const blk::Parameter* size_limit_for(const Description& asset) const;
+
     const std::vector<Platform> platforms;
 
 private:
@@ -49,6 +52,9 @@ private:
     /// Of the textures that share a rule's contents, by those and by whether their folder is exported.
     mutable std::map<std::pair<Parameters, bool>, engine::Recipes> shared_;
 };
+
+/// The file of a `lod` that has no `fname`.
+std::string usual_level_file(const Description& asset, std::size_t level);
 
 /// What rewrites each `fname` and `skel_file` in a model's or a skeleton's settings.
 void change_file_names(Settings& settings, const std::function<std::string(const std::string&)>& change);

@@ -1,5 +1,7 @@
 #include "dialects/dagor/textures/options.hpp"
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "dialects/dagor/textures/pixel_format.hpp"
 
 #include <fmt/core.h>
@@ -29,6 +31,15 @@ Option number(std::string name, double fallback, std::string help, double minimu
 
 std::string coverage_key(int reduced_level) {
     return fmt::format("alphaCoverageThresMip{}", reduced_level);
+}
+
+std::string swizzle_letters(const std::string& text) {
+    std::string letters = fold_case(text);
+    if (letters.size() != 4 || letters.find_first_not_of("argb01") != letters.npos) {
+        throw Error(fmt::format("swizzleARGB can't be \"{}\"", text),
+                    "it takes four of A, R, G, B, 0 and 1, as in \"RAG0\"");
+    }
+    return letters;
 }
 
 std::vector<Option> texture_options() {

@@ -18,4 +18,7 @@ std::string coverage_key(int reduced_level);
 /// The keys of both the manual and the engine. Where it matters that one isn't given, its default is "" or -1.
 std::vector<Option> texture_options();
 
+/// In lower case. Throws Error unless it is a value for `swizzleARGB`.
+std::string swizzle_letters(const std::string& text);
+
 } // namespace smelt::dagor

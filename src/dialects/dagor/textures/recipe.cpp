@@ -1,10 +1,5 @@
 #include "dialects/dagor/textures/recipe.hpp"
 
-#include "base/error.hpp"
-#include "base/text.hpp"
-
-#include <fmt/core.h>
-
 #include <algorithm>
 
 namespace smelt::dagor {
@@ -21,11 +16,7 @@ int position_in(std::span<const std::string_view> words, std::string_view word) 
 }
 
 Swizzle read_swizzle(const std::string& text) {
-    const std::string letters = fold_case(text);
-    if (letters.size() != 4 || letters.find_first_not_of("argb01") != letters.npos) {
-        throw Error(fmt::format("swizzleARGB can't be \"{}\"", text),
-                    "it takes four of A, R, G, B, 0 and 1, as in \"RAG0\"");
-    }
+    const std::string letters = swizzle_letters(text);
     return {{letters[1], letters[2], letters[3], letters[0]}};
 }
 
