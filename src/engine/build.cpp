@@ -2,6 +2,8 @@
 
 #include "engine/conclusion.hpp"
 #include "engine/survey.hpp"
+#include "engine/timed.hpp"
+#include "engine/trim.hpp"
 #include "os/interrupt.hpp"
 
 #include <numeric>
@@ -58,6 +60,19 @@ void abandon_unreached(Workspace& workspace, JobGraph& graph, Conclusions& concl
     }
 }
 
+/// A cache that can't be written still serves what it has.
+void take_lease(const Workspace& workspace, std::optional<CacheLease>& lease) try {
+    lease.emplace(workspace.store().folder());
+} catch (const Error&) {
+    lease.reset();
+}
+
+void trim_if_grown(const Store& store, const BuildOptions& options, Report& report) try {
+    if (const std::uint64_t added = store.take_added()) keep_cache_within(store.folder(), options.cache_limit, added);
+} catch (const Error& error) {
+    report.diagnostics.push_back({Severity::Warning, {}, std::string("the cache wasn't trimmed: ") + error.what()});
+}
+
 void collect_assets(Report& report, JobGraph& graph, bool is_whole) {
     const Roster& roster = graph.roster();
     std::vector<std::size_t> order(roster.size());
@@ -88,12 +103,16 @@ Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options
     JobGraph graph(workspace, roster, options);
     Conclusions conclusions(workspace, options, graph);
     std::vector<Orphans> orphans;
+    std::optional<CacheLease> lease;
     try {
         for (std::size_t platform = 0; platform < catalog.platforms.size(); ++platform) {
+            const Timed timed(options, "survey", catalog.platforms[platform]);
             orphans.push_back(survey(workspace, options, platform, graph));
         }
         // Early, so that a file can become a folder, or change its letter case, in one build.
         remove_orphans(conclusions, orphans, false);
+        const auto has_job = [](const Standing& standing) { return standing.job != nullptr; };
+        if (!workspace.read_only() && std::ranges::any_of(graph.standings(), has_job)) take_lease(workspace, lease);
         graph.run(std::bind_front(&Conclusions::conclude, &conclusions));
         if (!options.focus() && knows_what_is_reached(graph, options.selection)) {
             abandon_unreached(workspace, graph, conclusions, orphans);
@@ -106,6 +125,9 @@ Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options
     report.diagnostics = remove_orphans(conclusions, orphans, true);
     // A dry run leaves the tables as the last build did, for whoever asks about that one.
     if (!workspace.read_only()) workspace.journal().settle();
+
+    lease.reset();
+    if (!report.interrupted) trim_if_grown(workspace.store(), options, report);
 
     std::ranges::move(conclusions.removed(), std::back_inserter(report.removed));
     const bool surveyed_all = orphans.size() == catalog.platforms.size();

@@ -3,6 +3,7 @@
 #include "engine/catalog.hpp"
 #include "engine/executor.hpp"
 #include "engine/report.hpp"
+#include "engine/team_cache.hpp"
 #include "engine/workspace.hpp"
 
 namespace smelt::engine {
@@ -52,6 +53,39 @@ public:
     bool retries_failures = true;
 };
 
+/// Other machines' part in a build.
+struct Remote {
+    /// Null if there is none.
+    TeamCache* cache = nullptr;
+    /// Empty if there is no farm.
+    ExecutorFactory make_farm_executor;
+    int farm_slots = 0;
+    /// Off, local cores compile only what the farm declines.
+    bool uses_local_cores = true;
+    /// How many actions are looked up at once, beside those being compiled. A farm needs some.
+    int lookouts = 0;
+};
+
+/// One action, run again and compared with what the cache has.
+struct Verified {
+    std::string asset;
+    std::string platform;
+    std::string compiler;
+    /// Those that it ran.
+    std::vector<std::string> programs;
+    /// The names of the results that differ.
+    std::vector<std::string> differences;
+    /// Otherwise it was compared with a second run.
+    bool was_cached = false;
+};
+
+/// A stretch of work on one thread.
+struct Span {
+    std::string_view category;
+    std::string name;
+    std::chrono::steady_clock::time_point begin;
+};
+
 struct BuildOptions {
     Compilers compilers;
     ExecutorFactory make_executor;
@@ -72,7 +106,15 @@ struct BuildOptions {
     /// Called once, before any compiler runs.
     std::function<void(const Progress&)> on_start;
 
+    /// From any thread. With it, forced actions are compared with the cache instead of replacing what it has.
+    std::function<void(Verified)> on_verified;
+    /// From the thread that did the work, as it ends.
+    std::function<void(Span)> on_span;
+
     Resident* resident = nullptr;
+    Remote remote;
+    /// In bytes. A build that takes the local cache past it trims it.
+    std::uint64_t cache_limit = UINT64_MAX;
 
     /// Null unless there is one.
     const std::vector<std::size_t>* focus() const { return resident && resident->focus ? &*resident->focus : nullptr; }

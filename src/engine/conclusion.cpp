@@ -1,6 +1,8 @@
 #include "engine/conclusion.hpp"
 
 #include "base/text.hpp"
+#include "engine/step_summary.hpp"
+#include "engine/timed.hpp"
 
 #include <fmt/core.h>
 
@@ -63,6 +65,7 @@ std::vector<std::string> Conclusions::removed() const {
 }
 
 Embedded Conclusions::conclude(Job& job) {
+    const Timed timed(options_, "publish", job.asset.name);
     const bool fresh = job.verdict->is_fresh();
     const bool guessed = !fresh && any_step(*job.root, &Step::skipped);
     Record attempt = fresh ? job.record : summarize_steps(job);
@@ -183,7 +186,7 @@ void Conclusions::describe(Job& job, const Record& record) const {
     AssetReport& report = job.report;
     const bool was_stale = job.verdict && !job.verdict->is_fresh();
     report.name = job.asset.name;
-    report.platform = catalog_.platforms[job.target.platform];
+    report.platform = job.platform;
     report.failed_before = was_stale && job.verdict->kind == Verdict::Kind::FailedBefore;
     report.diagnostics = record.diagnostics;
     report.products.clear();

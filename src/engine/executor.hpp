@@ -5,6 +5,14 @@
 
 namespace smelt::engine {
 
+/// Where an executor works. A lookout only looks in the caches, and leaves compiling to the others.
+enum class Crew { Local, Farm, Lookout };
+
+/// Thrown by an executor that leaves an action to another crew. No std::exception, so that it is no failure.
+struct Declined {};
+
+using Answers = std::map<Request, std::optional<Bytes>>;
+
 /// Runs actions, one at a time.
 class Executor {
 public:
@@ -13,6 +21,16 @@ public:
     /// Throws Error if the action fails, and passes on whatever the supplier throws.
     virtual Outcome run(const Compiler& compiler, const Action& action, std::vector<Bytes> inputs,
                         const Supplier& supplier) = 0;
+
+    virtual Crew crew() const { return Crew::Local; }
+
+    /// For the farm, where each request costs a trip: whether to try the compiler at all, and what the next run will
+    /// probably ask for. The supplier still has the last word.
+    virtual bool accepts(const Compiler&) const { return true; }
+    virtual void expect(Answers&&) {}
+
+    /// Hears why its last result is unfit. One that may be to blame throws Declined.
+    virtual void reject(const std::string& /*why*/) {}
 
     /// While on, actions with the same inputs share their BatchMemory. Switching off frees it.
     virtual void set_batching(bool on) = 0;

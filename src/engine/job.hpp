@@ -27,6 +27,11 @@ struct Step {
     bool ran = false;
     /// A dry run left it out, so its result isn't known.
     bool skipped = false;
+    bool from_team_cache = false;
+    bool from_farm = false;
+    /// How far it has got on its way from crew to crew.
+    bool is_looked_up = false;
+    bool is_declined = false;
     std::vector<Step> children;
 };
 
@@ -48,11 +53,12 @@ struct Embedded {
 /// The work on one asset for one platform during one build.
 struct Job {
     Job(const Roster& roster, Target where)
-        : target(where), asset(roster.at(where.asset)), folder(roster.catalog().folder(where.platform)),
-          recipe((*asset.recipes)[where.platform]) {}
+        : target(where), asset(roster.at(where.asset)), platform(roster.catalog().platforms[where.platform]),
+          folder(roster.catalog().folder(where.platform)), recipe((*asset.recipes)[where.platform]) {}
 
     const Target target;
     const Asset& asset;
+    const std::string& platform;
     /// Its platform's.
     const std::string& folder;
     const Recipe& recipe;
@@ -71,8 +77,12 @@ struct Job {
     std::atomic<int> open_steps = 0;
     /// Bytes that needn't be read back from the store.
     Blobs at_hand;
+    /// For derived steps, which run side by side.
+    std::mutex at_hand_mutex;
     /// The cache lacked a blob that it had promised, so the job must start again.
     std::atomic<bool> lost_blob = false;
+    /// That happened on some earlier attempt.
+    bool has_lost_blobs = false;
 
     /// Some compiler has run, on this attempt or an earlier one.
     bool ran = false;

@@ -17,6 +17,13 @@ const Verdict forced{Verdict::Kind::Stale, "forced"};
 const Verdict newly_required{Verdict::Kind::Stale, "only embedded until now"};
 const Verdict lost_from_cache{Verdict::Kind::Stale, "missing from the cache"};
 
+class Lookout final : public Executor {
+    Outcome run(const Compiler&, const Action&, std::vector<Bytes>, const Supplier&) override { throw Declined{}; }
+    Crew crew() const override { return Crew::Lookout; }
+    void set_batching(bool) override {}
+    void set_threads(int) override {}
+};
+
 /// Appends the names along a chain of waiting jobs from `from` to `to`, if there is one.
 bool find_chain(const Job& from, const Job& to, std::set<const Job*>& seen, std::vector<std::string>& names) {
     if (from.done || !seen.insert(&from).second) return false;
@@ -39,10 +46,12 @@ Digest digest_to_embed(std::span<const Product> products, const Input& wanted) {
 
 JobGraph::JobGraph(Workspace& workspace, Roster& roster, const BuildOptions& options)
     : workspace_(workspace), roster_(roster), platform_count_(roster.catalog().platforms.size()), options_(options),
-      oracle_(workspace.root(), roster.catalog(), options.compilers),
-      runner_(workspace, options.compilers, oracle_, *this),
+      oracle_(workspace.root(), roster.catalog(), options.compilers), runner_(workspace, options, oracle_, *this),
       scheduler_(options.jobs, options.memory_budget, options.make_executor),
-      standings_(roster.size() * platform_count_) {}
+      standings_(roster.size() * platform_count_) {
+    scheduler_.hire(Crew::Lookout, options.remote.lookouts, [] { return std::make_unique<Lookout>(); });
+    scheduler_.hire(Crew::Farm, options.remote.farm_slots, options.remote.make_farm_executor);
+}
 
 Standing& JobGraph::standing(Target target) {
     const std::size_t first = target.asset * platform_count_;
@@ -111,8 +120,46 @@ void JobGraph::cancel(std::size_t asset) {
     }
 }
 
-void JobGraph::submit(const Job& job, Cost cost, std::function<void(Executor&)> work) {
-    scheduler_.submit({cost, true, std::move(work), job.target.asset});
+/// A null step stands for the job's beginning.
+Scheduler::Lane JobGraph::lane_for(const Job& job, const Step* step) const {
+    using Lane = Scheduler::Lane;
+    const Remote& remote = options_.remote;
+    if (remote.lookouts == 0) return Lane::Local;
+    const Compiler* compiler =
+        step && step->depth > 0 ? find_compiler(options_.compilers, step->action.type) : job.recipe.compiler;
+    if (compiler->runs_in_engine) return Lane::Local;
+    if (!step || !step->is_looked_up) return Lane::Lookout;
+    // A project's own code may use anything on this machine.
+    if (remote.farm_slots == 0 || step->is_declined || compiler->definition) return Lane::Local;
+    return remote.uses_local_cores ? Lane::Either : Lane::Farm;
+}
+
+Scheduler::Task JobGraph::task_for(const Job& job, const Step* step, Cost cost, Work work) {
+    auto run = [this, cost, work = std::move(work)](Executor& executor) {
+        Shift shift{executor};
+        work(shift);
+        if (!shift.declined.empty()) pass_on(std::move(shift.declined), cost);
+    };
+    return {cost, true, std::move(run), job.target.asset, lane_for(job, step)};
+}
+
+Scheduler::Task JobGraph::beginning_of(Job& job) {
+    return task_for(job, nullptr, job.cost, [this, &job](Shift& shift) { begin(job, shift); });
+}
+
+Scheduler::Task JobGraph::running_of(Job& job, Step& step, Cost cost) {
+    return task_for(job, &step, cost, [this, &job, &step](Shift& shift) { run_step(job, step, shift); });
+}
+
+void JobGraph::pass_on(std::vector<std::pair<Job*, Step*>> steps, Cost cost) {
+    const auto [first_job, first_step] = steps.front();
+    Scheduler::Task task = task_for(*first_job, first_step, cost, [this, steps = std::move(steps)](Shift& shift) {
+        shift.executor.set_batching(steps.size() > 1);
+        for (const auto& [job, step] : steps) run_step(*job, *step, shift);
+        shift.executor.set_batching(false);
+    });
+    task.continues = first_step->depth > 0;
+    scheduler_.submit(std::move(task));
 }
 
 /// Returns whether the job's work still counts.
@@ -143,17 +190,18 @@ void JobGraph::submit_roots() {
             cost = {cost.seconds + job->cost.seconds, std::max(cost.memory, job->cost.memory)};
         }
         if (batch.empty()) continue;
-        scheduler_.submit({cost, false,
-                           [this, batch = std::move(batch)](Executor& executor) {
-                               executor.set_batching(batch.size() > 1);
-                               for (Job* job : batch) begin(*job, executor);
-                               executor.set_batching(false);
-                           },
-                           first / platform_count_});
+        const Job& leader = *batch.front();
+        Scheduler::Task task = task_for(leader, nullptr, cost, [this, batch = std::move(batch)](Shift& shift) {
+            shift.executor.set_batching(batch.size() > 1);
+            for (Job* job : batch) begin(*job, shift);
+            shift.executor.set_batching(false);
+        });
+        task.continues = false;
+        scheduler_.submit(std::move(task));
     }
 }
 
-void JobGraph::begin(Job& job, Executor& executor) {
+void JobGraph::begin(Job& job, Shift& shift) {
     std::unique_lock lock(mutex_);
     if (job.is_cancelled) return mark_done(job, {.problem = "it was cancelled"});
     if (std::exchange(job.is_outdated, false)) {
@@ -164,12 +212,12 @@ void JobGraph::begin(Job& job, Executor& executor) {
     try {
         if (!job.verdict) check(job);
     } catch (const Needs& needs) {
-        return resume_after(*needs.job, job, [this, &job](Executor& next) { begin(job, next); });
+        return resume_after(*needs.job, beginning_of(job));
     }
     if (job.verdict->is_fresh()) return finish(job);
     if (Resident* resident = options_.resident) {
         if (job.verdict->kind == Verdict::Kind::FailedBefore && !resident->retries_failures) {
-            job.report = {job.asset.name, roster_.catalog().platforms[job.target.platform], Status::Failed};
+            job.report = {job.asset.name, job.platform, Status::Failed};
             job.report.diagnostics = job.record.diagnostics;
             job.report.failed_before = true;
             lock.lock();
@@ -180,7 +228,7 @@ void JobGraph::begin(Job& job, Executor& executor) {
     job.root = std::make_unique<Step>(job.asset.base_name(),
                                       Action{job.recipe.compiler->type, job.recipe.settings, {}, job.asset.arguments});
     job.open_steps = 1;
-    run_step(job, *job.root, executor);
+    run_step(job, *job.root, shift);
 }
 
 void JobGraph::check(Job& job) {
@@ -195,21 +243,25 @@ void JobGraph::check(Job& job) {
     job.verdict = freshness.check(job.record, job.asset, embed_digest);
 }
 
-void JobGraph::run_step(Job& job, Step& step, Executor& executor) {
+void JobGraph::run_step(Job& job, Step& step, Shift& shift) {
+    Executor& executor = shift.executor;
     try {
         if (enter(job, executor)) runner_.run(job, step, executor);
     } catch (const Needs& needs) {
         leave(job, executor);
-        return resume_after(*needs.job, job, [this, &job, &step](Executor& next) { run_step(job, step, next); });
+        return resume_after(*needs.job, running_of(job, step, job.cost));
+    } catch (const Declined&) {
+        leave(job, executor);
+        step.is_looked_up = true;
+        step.is_declined = executor.crew() == Crew::Farm;
+        return shift.declined.push_back({&job, &step});
     } catch (const BlobLost&) {
         job.lost_blob = true;
     }
     leave(job, executor);
     job.open_steps += static_cast<int>(step.children.size());
-    for (Step& child : step.children) {
-        const Cost cost = estimate_cost(workspace_, options_.compilers, job, child);
-        submit(job, cost, [this, &job, &child](Executor& next) { run_step(job, child, next); });
-    }
+    for (Step& child : step.children)
+        scheduler_.submit(running_of(job, child, estimate_cost(workspace_, options_.compilers, job, child)));
     if (--job.open_steps == 0) finish(job);
 }
 
@@ -227,6 +279,8 @@ void JobGraph::finish(Job& job) {
     lock.unlock();
 
     job.ran |= job.root && any_step(*job.root, &Step::ran);
+    job.report.from_team_cache |= job.root && any_step(*job.root, &Step::from_team_cache);
+    job.report.from_farm |= job.root && any_step(*job.root, &Step::from_farm);
     std::optional<Embedded> embedded;
     try {
         if (job.lost_blob && !may_restart)
@@ -261,9 +315,8 @@ void JobGraph::announce(const Job& job) {
     if (options_.on_asset) options_.on_asset(job.report, progress());
 }
 
-void JobGraph::resume_after(Job& needed, const Job& job, std::function<void(Executor&)> work) {
-    Scheduler::Task task{job.cost, true, std::move(work), job.target.asset};
-    scheduler_.pass_hurry(job.target.asset, needed.target.asset);
+void JobGraph::resume_after(Job& needed, Scheduler::Task task) {
+    scheduler_.pass_hurry(task.owner, needed.target.asset);
     const std::lock_guard lock(mutex_);
     if (needed.done) return scheduler_.submit(std::move(task));
     needed.waiting.push_back(std::move(task));
@@ -345,7 +398,7 @@ Job& JobGraph::obtain(Target target) {
     if (is_new) {
         job.cost = estimate_cost(workspace_, job);
         count_in(job);
-        submit(job, job.cost, [this, &job](Executor& executor) { begin(job, executor); });
+        scheduler_.submit(beginning_of(job));
     }
     return job;
 }
@@ -362,9 +415,9 @@ void JobGraph::restart(Job& job, std::optional<Verdict> verdict) {
     if (std::exchange(job.done, false)) count_in(job);
     ++job.restarts;
     job.force = false;
-    job.lost_blob = false;
+    job.has_lost_blobs |= job.lost_blob.exchange(false);
     job.deferred.reset();
-    submit(job, job.cost, [this, &job](Executor& executor) { begin(job, executor); });
+    scheduler_.submit(beginning_of(job));
 }
 
 Progress JobGraph::progress() const {

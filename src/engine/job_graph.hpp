@@ -49,15 +49,27 @@ private:
     void cancel(std::size_t asset) override;
     void stop() override { scheduler_.stop(); }
 
+    /// One task's turn on a slot.
+    struct Shift {
+        Executor& executor;
+        /// The steps that the executor has left to another crew. They stay together, to share what they decode.
+        std::vector<std::pair<Job*, Step*>> declined;
+    };
+    using Work = std::function<void(Shift&)>;
+
     void submit_roots();
-    void submit(const Job& job, Cost cost, std::function<void(Executor&)> work);
+    Scheduler::Task task_for(const Job& job, const Step* step, Cost cost, Work work);
+    Scheduler::Lane lane_for(const Job& job, const Step* step) const;
+    void pass_on(std::vector<std::pair<Job*, Step*>> steps, Cost cost);
     bool enter(Job& job, Executor& executor);
     void leave(Job& job, Executor& executor);
-    void begin(Job& job, Executor& executor);
+    void begin(Job& job, Shift& shift);
     void check(Job& job);
-    void run_step(Job& job, Step& step, Executor& executor);
+    void run_step(Job& job, Step& step, Shift& shift);
     void finish(Job& job);
-    void resume_after(Job& needed, const Job& job, std::function<void(Executor&)> work);
+    void resume_after(Job& needed, Scheduler::Task task);
+    Scheduler::Task beginning_of(Job& job);
+    Scheduler::Task running_of(Job& job, Step& step, Cost cost);
 
     // These need the mutex held.
     void reach(Target target, bool wanted);

@@ -26,10 +26,13 @@ struct AssetReport {
     std::vector<Diagnostic> diagnostics;
     /// Nothing has changed since it failed, so it will most likely fail again.
     bool failed_before = false;
+    /// Some of its actions' results came from there.
+    bool from_team_cache = false;
+    bool from_farm = false;
 
     static auto fields(auto& self, auto& visit) {
         return visit(self.name, self.platform, self.status, self.reason, self.products, self.diagnostics,
-                     self.failed_before);
+                     self.failed_before, self.from_team_cache, self.from_farm);
     }
 };
 
@@ -50,6 +53,12 @@ struct Report {
     std::size_t count(Status status) const {
         std::size_t total = status == Status::Fresh ? silently_fresh : 0;
         for (const AssetReport& asset : assets) total += asset.status == status ? 1 : 0;
+        return total;
+    }
+
+    std::size_t count(Status status, bool AssetReport::* flag) const {
+        std::size_t total = 0;
+        for (const AssetReport& asset : assets) total += asset.status == status && asset.*flag ? 1 : 0;
         return total;
     }
 };

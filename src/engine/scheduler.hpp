@@ -2,18 +2,23 @@
 
 #include "engine/executor.hpp"
 
+#include <array>
 #include <condition_variable>
 #include <mutex>
 #include <unordered_map>
 
 namespace smelt::engine {
 
-/// Runs tasks on a fixed number of slots, each with an executor.
+/// Runs tasks on fixed crews of slots, each slot with an executor.
 ///
-/// Long tasks start first, so that none is left to finish alone. The next one waits until it fits the memory budget,
-/// or nothing else runs. The threads of idle slots are lent to the running tasks, and taken back when needed.
+/// Long tasks start first, so that none is left to finish alone. A crew's next one waits until it fits the memory
+/// budget, or nothing else runs there. The threads of idle local slots are lent to the running tasks, and taken back
+/// when needed.
 class Scheduler {
 public:
+    /// Who may run a task. The farm gets one for `Either` only if no local slot can take it now.
+    enum class Lane { Local, Farm, Lookout, Either };
+
     struct Task {
         Cost cost;
         /// Work that has been started goes before any that hasn't, which keeps few assets in memory.
@@ -22,11 +27,16 @@ public:
         std::function<void(Executor&)> run;
         /// The asset that it is for, by its position.
         std::size_t owner = 0;
+        Lane lane = Lane::Local;
     };
 
+    /// With the local crew.
     Scheduler(int slots, std::uint64_t memory_budget, ExecutorFactory make_executor);
 
-    /// From any thread, tasks included.
+    /// Before anything is submitted.
+    void hire(Crew crew, int slots, ExecutorFactory make_executor);
+
+    /// From any thread, tasks included. Its lane must have a crew.
     void submit(Task task);
 
     /// Puts these owners' tasks, queued or yet to come, before all others and before those hurried earlier.
@@ -52,24 +62,35 @@ private:
 
         bool operator<(const Queued& other) const;
     };
+    /// A heap.
+    using Queue = std::vector<Queued>;
 
-    void work(std::size_t slot);
-    bool next_fits() const;
+    struct Slots {
+        ExecutorFactory make_executor;
+        std::vector<std::unique_ptr<Executor>> executors;
+        /// Those at work, in the order that they started.
+        std::vector<std::size_t> running;
+        std::uint64_t memory_in_use = 0;
+        std::condition_variable changed;
+    };
+
+    void work(Crew crew, std::size_t slot);
+    Slots& slots_of(Crew crew) { return crews_[static_cast<std::size_t>(crew)]; }
+    Queue& queue_of(Lane lane) { return queues_[static_cast<std::size_t>(lane)]; }
+    /// Null unless the crew can start the task at its front now.
+    Queue* next_for(Crew crew);
+    bool is_done() const;
+    void wake_takers();
+    void wake_all();
     void lend_threads();
     void reorder();
 
     std::uint64_t memory_budget_;
-    ExecutorFactory make_executor_;
-    std::vector<std::unique_ptr<Executor>> executors_;
 
     std::mutex mutex_;
-    std::condition_variable changed_;
-    /// A heap.
-    std::vector<Queued> queue_;
+    std::array<Slots, 3> crews_;
+    std::array<Queue, 4> queues_;
     std::uint64_t submitted_ = 0;
-    /// The slots at work, in the order that they started.
-    std::vector<std::size_t> running_;
-    std::uint64_t memory_in_use_ = 0;
     std::exception_ptr failure_;
     std::unordered_map<std::size_t, std::uint64_t> urgencies_;
     std::uint64_t latest_urgency_ = 0;

@@ -3,110 +3,112 @@
 #include "base/paths.hpp"
 #include "base/serial.hpp"
 #include "engine/from_root.hpp"
+#include "engine/questions.hpp"
+#include "engine/timed.hpp"
 #include "os/folders.hpp"
-
-#include <fmt/core.h>
-
-#include <set>
 
 namespace smelt::engine {
 namespace {
-
-/// Compilers name files as they asked for them, and the source not at all.
-Diagnostic placed(Diagnostic diagnostic, const Asset& asset) {
-    std::string& file = diagnostic.place.file;
-    file = file.empty() ? asset.source : referenced_path(asset, file);
-    return diagnostic;
-}
 
 Input embed_input(const Asset& from, const Request& request) {
     return {.kind = Input::Kind::Embed, .name = referenced_name(from, request.name), .part = request.part};
 }
 
-std::vector<Digest> blobs_of(const Result& result) {
-    std::vector<Digest> digests;
-    digests.reserve(result.products.size() + result.children.size());
-    for (const Emitted& product : result.products) digests.push_back(product.digest);
-    for (const Derived& child : result.children) {
-        digests.insert(digests.end(), child.action.inputs.begin(), child.action.inputs.end());
-    }
+/// Whoever asks for a result has the source, so a copy of that is neither stored nor sent.
+std::vector<Digest> stored_blobs(const Job& job, const Result& result) {
+    std::vector<Digest> digests = blobs_of(result);
+    std::erase(digests, job.source.digest);
     return digests;
 }
 
-void add_to_record(Record& record, const Step& step, const Asset& asset) {
-    record.inputs.insert(record.inputs.end(), step.inputs.begin(), step.inputs.end());
-    record.seconds += step.seconds;
-    for (const Diagnostic& warning : step.result.warnings) record.diagnostics.push_back(placed(warning, asset));
-    if (step.failure) {
-        record.diagnostics.push_back(placed(*step.failure, asset));
-        Diagnostic& failure = record.diagnostics.back();
-        if (step.name != asset.base_name()) failure.message.insert(0, step.name + ": ");
-        // One line of a script serves many assets.
-        if (!asset.arguments.empty() && failure.place.file != asset.source) {
-            failure.message.insert(std::min(failure.message.find('\n'), failure.message.size()),
-                                   fmt::format(" (for {}, from {})", asset.name, asset.source));
-        }
-        record.failed = true;
-        return;
-    }
-    for (const auto& [name, digest] : step.result.products)
-        record.products.push_back({name.resolve(step.name), digest});
-    for (const std::string& name : step.result.requirements)
-        record.requirements.push_back(referenced_name(asset, name));
-    record.notes.insert(record.notes.end(), step.result.notes.begin(), step.result.notes.end());
-    if (step.depth > 0 && step.ran)
-        record.notes.push_back(fmt::format("compiled {} as {}", step.name, step.action.type));
-    for (const Step& child : step.children) add_to_record(record, child, asset);
+/// Under it, the store has what this step read last time, whatever its source and settings were.
+Digest key_of_past_reads(const Job& job, const Step& step) {
+    return digest_of(serialize(std::string("past reads"), job.asset.name, step.name, step.action.type));
 }
 
-/// Keeps the first of each, in order.
-template <typename T>
-void drop_repeats(std::vector<T>& items, const auto& key_of) {
-    std::set<std::decay_t<decltype(key_of(items.front()))>> seen;
-    if (items.size() > 1) std::erase_if(items, [&](const T& item) { return !seen.insert(key_of(item)).second; });
+std::vector<std::string> differences(const Step& step, const Result& one, const Result& other) {
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < std::min(one.products.size(), other.products.size()); ++i) {
+        if (serialize(one.products[i]) != serialize(other.products[i]))
+            names.push_back(one.products[i].name.resolve(step.name));
+    }
+    const auto rest = [](const Result& result) {
+        return serialize(result.products.size(), result.children, result.requirements);
+    };
+    if (names.empty() && rest(one) != rest(other)) names.push_back(step.name);
+    return names;
 }
 
 } // namespace
 
-Record summarize_steps(const Job& job) {
-    Record record{.recipe = job.recipe.digest, .source = job.source, .product_name = job.asset.product_name};
-    record.arguments = job.asset.arguments;
-    record.reason = job.verdict->reason;
-    add_to_record(record, *job.root, job.asset);
-    // A file that changed between two steps' reads stays twice, so that the record can't be fresh.
-    drop_repeats(record.inputs,
-                 [](const Input& input) { return std::tuple(input.kind, input.name, input.part, input.digest); });
-    drop_repeats(record.requirements, std::identity());
-    return record;
-}
-
 void StepRunner::run(Job& job, Step& step, Executor& executor) const {
     try {
+        const Compiler& compiler =
+            step.depth == 0 ? *job.recipe.compiler : compiler_for(options_.compilers, step.action.type);
+        if (!compiler.runs_in_engine && !executor.accepts(compiler)) throw Declined{};
+        Attempt attempt{job, step, compiler};
         step.inputs.clear();
-        std::vector<Bytes> inputs;
         if (step.depth == 0) {
-            inputs = read_source(job);
+            const Timed timed(options_, "read", job.asset.source);
+            attempt.inputs = read_source(job, executor.crew() != Crew::Lookout || compiler.runs_in_engine);
             step.action.inputs = {*job.source.digest};
         }
-        const Compiler& compiler = step.depth == 0 ? *job.recipe.compiler : compiler_for(compilers_, step.action.type);
-        const Digest key = digest_of(serialize(compiler.version, step.action));
+        attempt.key = digest_of(serialize(compiler.version, step.action));
+        DirectExecutor direct;
+        Executor& chosen = compiler.runs_in_engine ? direct : executor;
+        job.force&& options_.on_verified ? verify(attempt, chosen) : obtain(attempt, chosen);
 
-        if (!job.force && restore(job, step, key)) {
-            if (step.depth == 0) job.at_hand[*job.source.digest] = std::move(inputs.front());
-        } else if (workspace_.read_only() && !compiler.runs_in_engine) {
-            step.ran = step.skipped = true;
-        } else {
-            DirectExecutor direct;
-            compile(job, step, compiler, key, std::move(inputs), compiler.runs_in_engine ? direct : executor);
-        }
         // Children may run much later, and the store has what they need.
         if (step.depth == 0 && !step.result.children.empty()) job.at_hand.clear();
-        for (const Emitted& product : step.result.products) product.name.resolve(step.name);
-        lay_out_children(step);
+        step.children = children_of(step, step.result);
+        for (const Step& child : step.children) {
+            const Compiler& next = compiler_for(options_.compilers, child.action.type);
+            step.inputs.push_back({Input::Kind::Compiler, next.type, version_digest(next)});
+        }
     } catch (const std::exception&) {
         step.failure = current_failure();
         step.children.clear();
     }
+}
+
+void StepRunner::obtain(Attempt& attempt, Executor& executor) const {
+    auto& [job, step, compiler, key, inputs] = attempt;
+    if (!job.force && (restore(attempt) || download(attempt))) {
+        if (step.depth == 0 && !inputs.empty()) job.at_hand[*job.source.digest] = std::move(inputs.front());
+    } else if (workspace_.read_only() && !compiler.runs_in_engine) {
+        step.ran = step.skipped = true;
+    } else if (executor.crew() == Crew::Lookout) {
+        throw Declined{};
+    } else {
+        Blobs blobs;
+        CacheEntry entry = compile(attempt, executor, blobs);
+        if (options_.remote.cache && !compiler.runs_in_engine) {
+            keep(attempt, entry, std::move(blobs));
+            options_.remote.cache->share(key, std::move(entry), stored_blobs(job, step.result), true);
+        } else {
+            keep(attempt, std::move(entry), std::move(blobs));
+        }
+    }
+}
+
+void StepRunner::verify(Attempt& attempt, Executor& executor) const {
+    auto& [job, step, compiler, key, inputs] = attempt;
+    Verified verified{job.asset.name, job.platform, compiler.type};
+    verified.was_cached = restore(attempt) || download(attempt);
+    Blobs blobs;
+    if (!verified.was_cached) {
+        Attempt first = attempt;
+        CacheEntry entry = compile(first, executor, blobs);
+        keep(attempt, std::move(entry), std::move(blobs));
+    }
+    Result expected = std::move(step.result);
+    const CacheEntry again = compile(attempt, executor, blobs);
+    verified.differences = differences(step, expected, again.result);
+    for (const Read& read : again.reads) {
+        if (read.request.kind == Request::Kind::Program) verified.programs.push_back(read.request.name);
+    }
+    step.result = std::move(expected);
+    options_.on_verified(std::move(verified));
 }
 
 Bytes StepRunner::blob(const Input& source, const Digest& digest) const {
@@ -119,13 +121,16 @@ Bytes StepRunner::blob(const Input& source, const Digest& digest) const {
     throw BlobLost{};
 }
 
-std::vector<Bytes> StepRunner::read_source(Job& job) const {
+std::vector<Bytes> StepRunner::read_source(Job& job, bool keeps_bytes) const {
     job.source = {.name = job.asset.source};
     if (const auto& problem = job.asset.problem) {
         const auto& [file, line] = problem->place;
         throw Error(Place{from_root(file), line}, problem->message);
     }
-    const os::InputFile file(join_path(workspace_.root(), job.asset.source));
+    const std::string path = join_path(workspace_.root(), job.asset.source);
+    if (!keeps_bytes) job.source.digest = digest_of_file(path, job.source.stamp);
+    if (job.source.digest) return {};
+    const os::InputFile file(path);
     std::vector<Bytes> inputs;
     // The digest is of the very bytes that the compiler gets, and the stamp is from before they were read. However
     // the file changes meanwhile, the record can only be too old, never too new.
@@ -134,30 +139,79 @@ std::vector<Bytes> StepRunner::read_source(Job& job) const {
     return inputs;
 }
 
-bool StepRunner::restore(Job& job, Step& step, const Digest& key) const {
-    const Store& store = workspace_.store();
-    // Given the same answers a compiler asks the same questions. So while an entry's reads match, the next one is
-    // what a run would ask, and no asset gets embedded on the word of an outdated entry.
-    const auto still_holds = [&](const Read& read) {
-        const auto digest = look_again(job, step, read.request);
+/// Given the same answers a compiler asks the same questions. So while an entry's reads match, the next one is what a
+/// run would ask, and no asset gets embedded on the word of an outdated entry.
+bool StepRunner::still_holds(Attempt& attempt, const CacheEntry& entry) const {
+    attempt.step.inputs.clear();
+    return std::ranges::all_of(entry.reads, [&](const Read& read) {
+        const auto digest = look_again(attempt.job, attempt.step, read.request);
         return digest == read.digest;
-    };
-    const auto is_present = [&](const Digest& blob) { return blob == job.source.digest || store.has_blob(blob); };
-    for (CacheEntry& entry : store.entries(key)) {
-        if (std::ranges::all_of(entry.reads, still_holds) && std::ranges::all_of(blobs_of(entry.result), is_present)) {
-            step.result = std::move(entry.result);
-            return true;
-        }
-        step.inputs.clear();
+    });
+}
+
+/// A child that is in a cache too needs no inputs, and a scene is larger than all that is made of it. One that isn't
+/// finds them lost, and the job starts again.
+std::vector<Digest> StepRunner::needed_blobs(const Job& job, const Result& result) const {
+    Result needed{result.products};
+    for (const Derived& child : result.children) {
+        const Compiler* compiler = find_compiler(options_.compilers, child.action.type);
+        if (job.force || job.has_lost_blobs || !compiler || compiler->runs_in_engine)
+            needed.children.push_back({.action = {.inputs = child.action.inputs}});
+    }
+    return stored_blobs(job, needed);
+}
+
+bool StepRunner::restore(Attempt& attempt) const {
+    const Store& store = workspace_.store();
+    for (CacheEntry& entry : store.entries(attempt.key)) {
+        if (!still_holds(attempt, entry)) continue;
+        const std::vector<Digest> blobs = needed_blobs(attempt.job, entry.result);
+        if (!(workspace_.read_only() ? store.has(blobs) : store.use(attempt.key, blobs))) continue;
+        if (options_.remote.cache && !attempt.compiler.runs_in_engine && !options_.on_verified)
+            options_.remote.cache->share(attempt.key, entry, stored_blobs(attempt.job, entry.result), false);
+        attempt.step.result = std::move(entry.result);
+        return true;
     }
     return false;
 }
 
-void StepRunner::compile(Job& job, Step& step, const Compiler& compiler, const Digest& key, std::vector<Bytes> inputs,
-                         Executor& executor) const {
-    if (step.depth > 0) {
-        for (const Digest& digest : step.action.inputs) inputs.push_back(blob(job.source, digest));
+bool StepRunner::download(Attempt& attempt) const {
+    TeamCache* const team = options_.remote.cache;
+    Step& step = attempt.step;
+    if (!team || attempt.compiler.runs_in_engine || step.is_looked_up) return false;
+    const Timed timed(options_, "download", step.name);
+    TeamCache::Offer offer = team->find(attempt.key);
+    for (CacheEntry& entry : offer.entries) {
+        if (!still_holds(attempt, entry)) continue;
+        try {
+            children_of(step, entry.result);
+        } catch (const Error& error) {
+            team->reject(error.what());
+            return false;
+        }
+        std::vector<Digest> lacking = needed_blobs(attempt.job, entry.result);
+        std::erase_if(lacking, [&](const Digest& digest) { return workspace_.store().has({&digest, 1}); });
+        auto blobs = team->fetch(offer, lacking);
+        if (!blobs) return false;
+        step.result = entry.result;
+        step.from_team_cache = true;
+        keep(attempt, std::move(entry), std::move(*blobs));
+        return true;
     }
+    return false;
+}
+
+CacheEntry StepRunner::compile(Attempt& attempt, Executor& executor, Blobs& blobs) const {
+    Job& job = attempt.job;
+    Step& step = attempt.step;
+    const bool is_on_farm = executor.crew() == Crew::Farm;
+    const Timed timed(options_, is_on_farm ? std::string_view("farm") : attempt.compiler.type, step.name);
+    if (step.depth > 0) {
+        for (const Digest& digest : step.action.inputs) attempt.inputs.push_back(blob(job.source, digest));
+    }
+    if (is_on_farm) executor.expect(guess_answers(attempt));
+
+    step.inputs.clear();
     std::vector<Read> reads;
     const auto supplier = [&](const Request& request) {
         auto bytes = supply(job, step, request);
@@ -166,20 +220,61 @@ void StepRunner::compile(Job& job, Step& step, const Compiler& compiler, const D
             step.inputs.back().digest = reads.back().digest;
         return bytes;
     };
-    const auto start = std::chrono::steady_clock::now();
-    Outcome outcome = executor.run(compiler, step.action, std::move(inputs), supplier);
-    step.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    step.ran = !(compiler.internal && compiler.runs_in_engine) || compiler.only_checks;
-    step.result = std::move(outcome.result);
-
-    if (!workspace_.read_only()) {
-        // Whoever asks for this result has the source, so a copy of it needs no room in the store.
-        for (const auto& [digest, bytes] : outcome.blobs) {
-            if (digest != job.source.digest) workspace_.store().add_blob(digest, bytes);
-        }
-        workspace_.store().add_entry(key, {std::move(reads), step.result});
+    Outcome outcome = executor.run(attempt.compiler, step.action, std::move(attempt.inputs), supplier);
+    // A result that names a path outside the output is never kept.
+    try {
+        children_of(step, outcome.result);
+    } catch (const Error& error) {
+        executor.reject(error.what());
+        throw;
     }
-    if (step.depth == 0) job.at_hand = std::move(outcome.blobs);
+    step.seconds = timed.seconds();
+    step.ran = !(attempt.compiler.internal && attempt.compiler.runs_in_engine) || attempt.compiler.only_checks;
+    step.from_farm = is_on_farm;
+    step.result = std::move(outcome.result);
+    blobs = std::move(outcome.blobs);
+    return {std::move(reads), step.result};
+}
+
+void StepRunner::keep(Attempt& attempt, CacheEntry entry, Blobs blobs) const {
+    if (!workspace_.read_only()) {
+        const Store& store = workspace_.store();
+        for (const auto& [digest, bytes] : blobs) {
+            if (digest != attempt.job.source.digest) store.add_blob(digest, bytes);
+        }
+        if (options_.remote.make_farm_executor && !entry.reads.empty())
+            store.add_entry(key_of_past_reads(attempt.job, attempt.step), {entry.reads});
+        store.add_entry(attempt.key, std::move(entry));
+    }
+    if (attempt.step.depth == 0) {
+        attempt.job.at_hand = std::move(blobs);
+    } else if (attempt.step.from_team_cache && attempt.step.result.children.empty()) {
+        // Its siblings are as quick, so the job will soon publish.
+        const std::lock_guard lock(attempt.job.at_hand_mutex);
+        attempt.job.at_hand.merge(blobs);
+    }
+}
+
+/// Nothing here counts as read, and no asset is built for a guess.
+Answers StepRunner::guess_answers(const Attempt& attempt) const {
+    const std::vector<CacheEntry> past = workspace_.store().entries(key_of_past_reads(attempt.job, attempt.step));
+    std::vector<Read> reads = past.empty() ? std::vector<Read>() : past.front().reads;
+    reads.push_back({make_question(topic::source_extensions, "")});
+
+    Answers answers;
+    Step unrecorded{.name = attempt.step.name};
+    for (const auto& [request, digest] : reads) {
+        try {
+            const bool is_embed = request.kind == Request::Kind::Embed;
+            auto answer = !is_embed ? supply(attempt.job, unrecorded, request)
+                          : digest  ? workspace_.store().blob(*digest)
+                                    : std::nullopt;
+            if (answer || !is_embed) answers[request] = std::move(answer);
+        } catch (const Error&) {
+            break; // The run will meet it again, if it still asks.
+        }
+    }
+    return answers;
 }
 
 /// The digest of what `supply` would give, without holding the bytes.
@@ -221,16 +316,20 @@ std::optional<Bytes> StepRunner::supply(Job& job, Step& step, const Request& req
     return file.read_all();
 }
 
-void StepRunner::lay_out_children(Step& step) const {
-    if (!step.result.children.empty()) refuse_deep_derivation(step.depth + 1);
-    for (const auto& [name, action] : step.result.children) {
-        const Compiler& compiler = compiler_for(compilers_, action.type);
-        step.inputs.push_back({Input::Kind::Compiler, compiler.type, version_digest(compiler)});
-        step.children.push_back(
+/// Throws Error for a result that can't be used: one with a name that leads outside the output, say.
+std::vector<Step> StepRunner::children_of(const Step& step, const Result& result) const {
+    for (const Emitted& product : result.products) product.name.resolve(step.name);
+    if (!result.children.empty()) refuse_deep_derivation(step.depth + 1);
+    std::vector<Step> children;
+    children.reserve(result.children.size());
+    for (const auto& [name, action] : result.children) {
+        const Compiler& compiler = compiler_for(options_.compilers, action.type);
+        children.push_back(
             {.name = name.resolve(step.name),
              .action = {compiler.type, complete_settings(compiler.options, action.settings), action.inputs},
              .depth = step.depth + 1});
     }
+    return children;
 }
 
 } // namespace smelt::engine

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/executor.hpp"
+#include "engine/build.hpp"
 #include "engine/job.hpp"
 
 namespace smelt::engine {
@@ -15,34 +15,50 @@ public:
     virtual Bytes embedded_bytes(Job& from, const Input& wanted) = 0;
 };
 
-/// Gets the results of single actions: from the cache if it can, else from a compiler.
+/// Gets the results of single actions: from a cache if it can, else from a compiler.
 class StepRunner {
 public:
-    StepRunner(Workspace& workspace, Compilers compilers, Oracle& oracle, Embedder& embedder)
-        : workspace_(workspace), compilers_(compilers), oracle_(oracle), embedder_(embedder) {}
+    StepRunner(Workspace& workspace, const BuildOptions& options, Oracle& oracle, Embedder& embedder)
+        : workspace_(workspace), options_(options), oracle_(oracle), embedder_(embedder) {}
 
-    /// Fills in the step's result and lays out its children, or notes its failure. Throws Needs or BlobLost.
+    /// Fills in the step's result and lays out its children, or notes its failure. Throws Needs, BlobLost or Declined.
     void run(Job& job, Step& step, Executor& executor) const;
 
     /// A blob that a step of the job gave, from the store or the job's source. Throws BlobLost.
     Bytes blob(const Input& source, const Digest& digest) const;
 
 private:
-    std::vector<Bytes> read_source(Job& job) const;
-    bool restore(Job& job, Step& step, const Digest& key) const;
-    void compile(Job& job, Step& step, const Compiler& compiler, const Digest& key, std::vector<Bytes> inputs,
-                 Executor& executor) const;
+    /// A step, and what it needs to get its result.
+    struct Attempt {
+        Job& job;
+        Step& step;
+        const Compiler& compiler;
+        Digest key;
+        /// Empty for a derived step until its compiler is to run.
+        std::vector<Bytes> inputs;
+    };
+
+    void obtain(Attempt& attempt, Executor& executor) const;
+    void verify(Attempt& attempt, Executor& executor) const;
+    bool restore(Attempt& attempt) const;
+    bool download(Attempt& attempt) const;
+    bool still_holds(Attempt& attempt, const CacheEntry& entry) const;
+    std::vector<Digest> needed_blobs(const Job& job, const Result& result) const;
+    /// Leaves the result in the step.
+    CacheEntry compile(Attempt& attempt, Executor& executor, Blobs& blobs) const;
+    void keep(Attempt& attempt, CacheEntry entry, Blobs blobs) const;
+    Answers guess_answers(const Attempt& attempt) const;
+
+    /// A look in the caches needs only the digest.
+    std::vector<Bytes> read_source(Job& job, bool keeps_bytes) const;
     std::optional<Digest> look_again(Job& job, Step& step, const Request& request) const;
     std::optional<Bytes> supply(Job& job, Step& step, const Request& request) const;
-    void lay_out_children(Step& step) const;
+    std::vector<Step> children_of(const Step& step, const Result& result) const;
 
     Workspace& workspace_;
-    Compilers compilers_;
+    const BuildOptions& options_;
     Oracle& oracle_;
     Embedder& embedder_;
 };
-
-/// The record of a job whose steps have all ended, less its products' stamps.
-Record summarize_steps(const Job& job);
 
 } // namespace smelt::engine

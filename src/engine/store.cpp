@@ -4,6 +4,9 @@
 #include "base/serial.hpp"
 #include "os/files.hpp"
 
+#include <algorithm>
+#include <set>
+
 namespace smelt::engine {
 namespace {
 
@@ -16,9 +19,22 @@ std::string path_in(const std::string& folder, const Digest& digest) {
 
 } // namespace
 
+void add_newest(std::vector<CacheEntry>& entries, CacheEntry entry) {
+    std::erase_if(entries, [&](const CacheEntry& old) { return old.reads == entry.reads; });
+    entries.insert(entries.begin(), std::move(entry));
+    if (entries.size() > entries_per_key) entries.pop_back();
+}
+
+std::vector<Digest> blobs_of(const Result& result) {
+    std::set<Digest> digests;
+    for (const Emitted& product : result.products) digests.insert(product.digest);
+    for (const Derived& child : result.children) digests.insert(child.action.inputs.begin(), child.action.inputs.end());
+    return {digests.begin(), digests.end()};
+}
+
 // Entries laid out differently go in a folder with the next number, so that releases can share a cache.
 Store::Store(const std::string& folder)
-    : entries_folder_(join_path(folder, "entries2")), blobs_folder_(join_path(folder, "blobs")) {}
+    : folder_(folder), entries_folder_(join_path(folder, "entries2")), blobs_folder_(join_path(folder, "blobs")) {}
 
 std::vector<CacheEntry> Store::entries(const Digest& key) const {
     const auto file = os::InputFile::if_present(path_in(entries_folder_, key));
@@ -32,22 +48,27 @@ std::vector<CacheEntry> Store::entries(const Digest& key) const {
 void Store::add_entry(const Digest& key, CacheEntry entry) const {
     // An action that read nothing will always read nothing, so it has no other entries to keep.
     auto list = entry.reads.empty() ? std::vector<CacheEntry>() : entries(key);
-    std::erase_if(list, [&](const CacheEntry& old) { return old.reads == entry.reads; });
-    list.insert(list.begin(), std::move(entry));
-    if (list.size() > entries_per_key) list.pop_back();
+    add_newest(list, std::move(entry));
 
     const Bytes body = serialize(list);
     Bytes bytes = serialize(digest_of(body));
     append(bytes, body);
     os::write_file(path_in(entries_folder_, key), bytes);
+    *added_ += bytes.size();
 }
 
 std::string Store::blob_path(const Digest& digest) const {
     return path_in(blobs_folder_, digest);
 }
 
-bool Store::has_blob(const Digest& digest) const {
-    return os::stamp_of(blob_path(digest)).has_value();
+bool Store::has(std::span<const Digest> blobs) const {
+    return std::ranges::all_of(blobs,
+                               [&](const Digest& digest) { return os::stamp_of(blob_path(digest)).has_value(); });
+}
+
+bool Store::use(const Digest& key, std::span<const Digest> blobs) const {
+    const auto is_there = [&](const Digest& digest) { return os::touch(blob_path(digest)); };
+    return std::ranges::all_of(blobs, is_there) && os::touch(path_in(entries_folder_, key));
 }
 
 std::optional<Bytes> Store::blob(const Digest& digest) const {
@@ -61,7 +82,9 @@ std::optional<Bytes> Store::blob(const Digest& digest) const {
 }
 
 void Store::add_blob(const Digest& digest, ByteView bytes) const {
-    if (!has_blob(digest)) os::write_file(blob_path(digest), bytes);
+    if (os::touch(blob_path(digest))) return;
+    os::write_file(blob_path(digest), bytes);
+    *added_ += bytes.size();
 }
 
 } // namespace smelt::engine

@@ -25,8 +25,20 @@ public:
     void send(ByteView message);
     Bytes receive();
 
+    /// Gives the other process an end of another channel, which it takes with `receive_channel`.
+    void send(const Channel& end);
+    Channel receive_channel();
+
     /// From any thread. Both ends then find it closed.
     void hang_up();
+
+    /// Whether a message starts, or the other end goes, by then.
+    bool becomes_readable(Clock::time_point deadline);
+
+    bool is_hung_up() const;
+
+    /// For a last word after Ctrl-C.
+    void ignore_interrupts() { heeds_interrupts_ = false; }
 
     void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
     const Descriptor& descriptor() const { return socket_; }
@@ -35,9 +47,11 @@ private:
     void send_exactly(ByteView bytes);
     void receive_exactly(std::span<std::uint8_t> bytes);
     void wait_for(short event);
+    bool poll_until(short event, Clock::time_point deadline);
 
     Descriptor socket_;
     Clock::time_point deadline_ = Clock::time_point::max();
+    bool heeds_interrupts_ = true;
 };
 
 } // namespace smelt::os

@@ -160,6 +160,10 @@ void append_to_file(const std::string& path, ByteView bytes) {
     write_all(create(path, O_APPEND), bytes, path);
 }
 
+bool touch(const std::string& path) {
+    return utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0 || (!path_was_absent() && stamp_of(path));
+}
+
 bool remove_file(const std::string& path) {
     if (unlink(path.c_str()) == 0) return true;
     if (path_was_absent() || errno == EISDIR) return false;

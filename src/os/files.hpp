@@ -60,6 +60,9 @@ void write_file(const std::string& path, ByteView bytes);
 /// Makes the file if it is missing.
 void append_to_file(const std::string& path, ByteView bytes);
 
+/// Dates a file now, if that is allowed. Returns whether it is there.
+bool touch(const std::string& path);
+
 /// Returns whether a file was there.
 bool remove_file(const std::string& path);
 

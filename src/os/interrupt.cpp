@@ -48,6 +48,13 @@ InterruptTrap::~InterruptTrap() {
     caught_signal = 0;
 }
 
+void ignore_broken_pipes() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
 int interrupt_signal() {
     return caught_signal;
 }

@@ -15,6 +15,9 @@ public:
     ~InterruptTrap();
 };
 
+/// Makes this thread's writes to a closed socket fail, instead of ending the process.
+void ignore_broken_pipes();
+
 /// The signal that the living trap has caught, or zero.
 int interrupt_signal();
 
