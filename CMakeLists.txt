@@ -17,7 +17,7 @@ target_link_libraries(smelt_runtime_internals INTERFACE smelt_runtime)
 
 # Each folder uses only those before it.
 foreach(folder base os flat texture/codec texture audio shader material blk model animation
-               engine compilers script project pack edit
+               engine remote compilers script project pack edit
                dialects/cryengine/textures dialects/cryengine/models dialects/cryengine/project
                dialects/dagor/textures dialects/dagor/models dialects/dagor/project
                dialects/source/text dialects/source/textures

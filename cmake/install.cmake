@@ -12,6 +12,9 @@ write_basic_package_version_file(SmeltConfigVersion.cmake COMPATIBILITY AnyNewer
 
 install(TARGETS smelt smelt_plugin_header EXPORT Smelt)
 install(TARGETS smelt-rc)
+if(TARGET smelt-grpc)
+    install(TARGETS smelt-grpc OPTIONAL)
+endif()
 install(FILES include/smelt_plugin.h TYPE INCLUDE)
 install(EXPORT Smelt NAMESPACE Smelt:: FILE SmeltConfig.cmake DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/SmeltConfigVersion.cmake DESTINATION ${package_folder})

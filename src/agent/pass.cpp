@@ -21,7 +21,9 @@ public:
         options.resident = this;
         options.on_start = [&](const engine::Progress&) { vouch(); };
         options.on_asset = std::bind_front(&Pass::on_asset, this);
-        engine::Report report = project_.build(options);
+        engine::Report report = project_.build(std::move(options));
+        if (project_.remote)
+            std::ranges::move(project_.remote->take_warnings(), std::back_inserter(report.diagnostics));
         report.interrupted ? order_unfinished(report) : hub_.forget_setbacks();
         return report;
     }

@@ -22,6 +22,7 @@ public:
         add_common_flags(app_);
         add_building_commands();
         add_shipping_commands();
+        add_cache_commands();
         add_editing_commands();
         add_inspecting_commands();
     }
@@ -54,6 +55,8 @@ private:
         build.add_flag("-n,--dry-run", arguments_.dry_run, "Say what would happen, and write nothing");
         build.add_flag("--once", arguments_.once, "Don't keep watching, even if smelt.lua calls run_again()");
         build.add_flag("--werror", arguments_.werror, "Count an asset with a warning as failed");
+        build.add_option("--trace", arguments_.trace, "Write what each thread did, for Perfetto or chrome://tracing")
+            ->type_name("FILE");
 
         CLI::App& watch = command("watch", run_watch, "Build whatever is saved, tell the game, and serve the browser");
         watch.footer("Examples:\n  smelt watch --open\n  smelt watch --notify localhost:7777");
@@ -108,6 +111,25 @@ private:
             ->check(CLI::PositiveNumber.description(""))
             ->type_name("N");
         stats.add_flag("--csv", arguments_.csv, "Write a row for each asset, or each sum, for a spreadsheet");
+    }
+
+    void add_cache_commands() {
+        CLI::App& gc = command("gc", run_gc, "Trim the local cache to its limit, least recently used first");
+        gc.footer("Example:\n  smelt gc --max-size 500M");
+        gc.add_option("--max-size", arguments_.max_size, "Another limit than the project's, in bytes or with K, M or G")
+            ->transform(CLI::AsSizeValue(false).description(""))
+            ->type_name("SIZE");
+        gc.add_flag("-n,--dry-run", arguments_.dry_run, "Say what would happen, and remove nothing");
+
+        CLI::App& verify =
+            command("verify", run_verify, "Compile again and compare with the cache, to prove determinism");
+        add_paths(verify);
+        add_project_flags(verify);
+        add_jobs(verify);
+        verify.add_option("--sample", arguments_.sample, "This many assets, at random (default: 50, or all of PATH)")
+            ->check(CLI::PositiveNumber.description(""))
+            ->type_name("N")
+            ->excludes(verify.add_flag("--all", arguments_.all, "Every asset"));
     }
 
     void add_editing_commands() {

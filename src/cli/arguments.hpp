@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,6 +40,10 @@ struct Arguments {
     bool csv = false;
     bool open = false;
     bool poll = false;
+    bool all = false;
+    std::optional<std::size_t> sample;
+    std::optional<std::uint64_t> max_size;
+    std::string trace;
     std::vector<std::string> listeners;
     /// Negative for the last one used.
     int port = -1;

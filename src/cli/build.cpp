@@ -6,6 +6,7 @@
 #include "cli/json.hpp"
 #include "cli/open_project.hpp"
 #include "cli/progress.hpp"
+#include "cli/trace.hpp"
 #include "front/notify.hpp"
 #include "front/uses.hpp"
 #include "os/file_clock.hpp"
@@ -42,7 +43,7 @@ engine::Report build_in_view(OpenProject& project, engine::BuildOptions options)
                       {arguments.verbose, arguments.dry_run, project.catalog().platforms.size() > 1});
     options.on_start = std::bind_front(&ProgressView::start, &view);
     options.on_asset = std::bind_front(&ProgressView::add, &view);
-    return project.build(options);
+    return project.build(std::move(options));
 }
 
 /// Shows what belongs to no asset. Returns whether the build failed.
@@ -82,7 +83,7 @@ void notify_all(const OpenProject& project, std::span<const os::Address> listene
 std::optional<int> build_through_agent(Invocation& invocation) {
     const auto start = std::chrono::steady_clock::now();
     const Arguments& arguments = invocation.arguments;
-    if (arguments.force || arguments.dry_run || arguments.werror) return std::nullopt;
+    if (arguments.force || arguments.dry_run || arguments.werror || !arguments.trace.empty()) return std::nullopt;
     auto answer = ask_agent(invocation, agent::Command::Kind::Build);
     if (!answer) return std::nullopt;
 
@@ -106,8 +107,13 @@ void summarize(Console& console, const engine::Report& report, bool dry_run, dou
     const auto add = [&](std::size_t count, const char* word, Color color) {
         parts.push_back(console.paint(fmt::format("{} {}", count, word), count > 0 ? color : Color::Faint));
     };
+    const auto add_share = [&](std::size_t count, const char* where) {
+        if (count > 0) parts.back() += fmt::format(" ({} {})", count, where);
+    };
     add(report.count(Status::Built), "built", Color::Green);
+    add_share(report.count(Status::Built, &engine::AssetReport::from_farm), "on the farm");
     add(report.count(Status::Cached), "cached", Color::Cyan);
+    add_share(report.count(Status::Cached, &engine::AssetReport::from_team_cache), "from the team cache");
     add(report.count(Status::Fresh), "fresh", Color::Plain);
     add(report.count(Status::Failed), "failed", Color::Red);
     add(report.removed.size(), "removed", Color::Plain);
@@ -120,6 +126,11 @@ Built build_and_report(OpenProject& project, bool force, std::chrono::steady_clo
     const std::vector<os::Address> listeners = listeners_of(project);
     engine::BuildOptions options = project.build_options(with_embedders(project, project.select()));
     options.force = force;
+    Trace trace(start);
+    if (!invocation.arguments.trace.empty()) {
+        trace.add({"scan", project.config.source, start});
+        options.on_span = std::bind_front(&Trace::add, &trace);
+    }
     invocation.status_on_error = exit_failed;
 
     Built built{build_in_view(project, std::move(options))};
@@ -128,7 +139,34 @@ Built build_and_report(OpenProject& project, bool force, std::chrono::steady_clo
     if (!invocation.arguments.dry_run) notify_all(project, listeners, built.report);
     summarize(invocation.console, built.report, invocation.arguments.dry_run,
               std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    if (!invocation.arguments.trace.empty()) trace.write(join_path(project.started_in, invocation.arguments.trace));
     return built;
+}
+
+Json finish_remote_work(const OpenProject& project, engine::Report& report) {
+    if (!project.remote) return to_json(report);
+    Console& console = project.invocation.console;
+    project.remote->finish_uploads([&](std::size_t left) {
+        console.say(
+            fmt::format("The products are in place. Still uploading {}; Ctrl-C skips that.", count_of(left, "result")));
+    });
+    // Even with --werror, a server's state fails no build.
+    for (Diagnostic& warning : project.remote->take_warnings())
+        console.report(report.diagnostics.emplace_back(std::move(warning)));
+
+    const remote::Traffic traffic = project.remote->traffic();
+    if (project.invocation.arguments.verbose) {
+        console.say(fmt::format("Downloaded {} and uploaded {}; {} on the farm",
+                                describe_size(traffic.downloaded_bytes), describe_size(traffic.uploaded_bytes),
+                                count_of(traffic.executions, "run")));
+    }
+    Json json = to_json(report);
+    json["remote"] = {{"cached", report.count(Status::Cached, &engine::AssetReport::from_team_cache)},
+                      {"built", report.count(Status::Built, &engine::AssetReport::from_farm)},
+                      {"executions", traffic.executions},
+                      {"downloaded_bytes", traffic.downloaded_bytes},
+                      {"uploaded_bytes", traffic.uploaded_bytes}};
+    return json;
 }
 
 Pass build_pass(Invocation& invocation, bool force) {
@@ -136,11 +174,12 @@ Pass build_pass(Invocation& invocation, bool force) {
     const Arguments& arguments = invocation.arguments;
     OpenProject project(invocation, arguments.dry_run ? OpenProject::Access::Read : OpenProject::Access::Write);
     const os::InterruptTrap trap;
-    const auto [report, failed] = build_and_report(project, force, start);
+    auto [report, failed] = build_and_report(project, force, start);
+    const Json json = finish_remote_work(project, report);
     Pass pass{failed ? exit_failed : exit_success};
     const bool may_go_on = !arguments.dry_run && !arguments.once;
     if (may_go_on && project.script && project.script->declarations().run_again) pass.interests = interests_of(project);
-    if (arguments.json) print_json(to_json(report));
+    if (arguments.json) print_json(json);
     const bool interrupted = report.interrupted || (pass.interests && os::interrupt_signal() != 0);
     return interrupted ? Pass{exit_by_signal + os::interrupt_signal()} : std::move(pass);
 }

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/interests.hpp"
-#include "engine/report.hpp"
+#include "front/json.hpp"
 
 #include <chrono>
 
@@ -26,6 +26,9 @@ void summarize(Console& console, const engine::Report& report, bool dry_run, dou
 
 /// Builds what the command line selects, with progress and a summary. Call it under an InterruptTrap.
 Built build_and_report(OpenProject& project, bool force, std::chrono::steady_clock::time_point start);
+
+/// Waits for uploads, and shows the servers' warnings. Returns the report as `--json` prints it.
+Json finish_remote_work(const OpenProject& project, engine::Report& report);
 
 /// Opens the project around the working folder, builds it, reports, and lets it go.
 Pass build_pass(Invocation& invocation, bool force);

@@ -6,6 +6,7 @@
 #include "front/types.hpp"
 #include "os/folders.hpp"
 #include "os/memory.hpp"
+#include "remote/farm/order.hpp"
 #include "script/plugins.hpp"
 
 #include <algorithm>
@@ -22,6 +23,7 @@ int Invocation::jobs() const {
 int run(std::span<const std::string> words) {
     os::reuse_freed_memory();
     if (words.size() == 1 && words.front() == worker_word) engine::serve_as_worker(built_in_types(), load_definition);
+    if (words.size() == 1 && words.front() == remote::farm_word) return remote::serve_order(built_in_types());
     if (words.size() == 2 && words.front() == script::describe_plugin_word) script::serve_plugin_description(words[1]);
 
     // Usage errors, too, come as JSON when that was asked for.

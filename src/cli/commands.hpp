@@ -32,6 +32,8 @@ int run_stats(Invocation& invocation);
 int run_import(Invocation& invocation);
 int run_move(Invocation& invocation);
 int run_clean(Invocation& invocation);
+int run_gc(Invocation& invocation);
+int run_verify(Invocation& invocation);
 int run_status(Invocation& invocation);
 int run_explain(Invocation& invocation);
 int run_deps(Invocation& invocation);

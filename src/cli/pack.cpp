@@ -147,8 +147,8 @@ int run_pack(Invocation& invocation) {
         old_packs[i] = find_old_packs(project, join_path(project.started_in, arguments.patch_from), platforms[i]);
 
     const os::InterruptTrap trap;
-    const Built built = build_and_report(project, arguments.force, start);
-    Json json = to_json(built.report);
+    Built built = build_and_report(project, arguments.force, start);
+    Json json = finish_remote_work(project, built.report);
     json["packs"] = Json::array();
     int status = built.report.interrupted ? exit_by_signal + os::interrupt_signal()
                  : built.failed           ? exit_failed

@@ -51,6 +51,7 @@ Json to_json(const engine::Report& report) {
                           {"reason", asset.reason},
                           {"products", asset.products},
                           {"diagnostics", to_json(asset.diagnostics)}});
+        if (asset.from_team_cache || asset.from_farm) assets.back()["from"] = asset.from_farm ? "farm" : "team cache";
     }
     if (!report.diagnostics.empty()) json["diagnostics"] = to_json(report.diagnostics);
     if (report.interrupted) json["interrupted"] = true;

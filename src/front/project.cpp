@@ -52,6 +52,12 @@ std::string cache_folder(const std::string& started_in) {
     return moved ? join_path(started_in, *moved) : engine::Layout().cache;
 }
 
+std::uint64_t cache_limit(const project::Limits& limits) {
+    const Option mebibytes{.name = "SMELT_CACHE_MB", .fallback = 0.0, .minimum = 0, .maximum = 1e12};
+    const auto given = os::environment_variable(mebibytes.name.c_str());
+    return given ? static_cast<std::uint64_t>(std::get<double>(mebibytes.parse(*given)) * 0x1p20) : limits.cache_size;
+}
+
 const std::string& type_of(const engine::Asset& asset) {
     const engine::Compiler& compiler = *asset.recipes->front().compiler;
     return compiler.shown_as.empty() ? compiler.type : compiler.shown_as;
@@ -65,7 +71,8 @@ engine::BuildOptions build_options(engine::Compilers compilers, const project::L
     return {.compilers = compilers,
             .make_executor = [worker] { return engine::make_worker_executor(worker); },
             .jobs = jobs,
-            .memory_budget = limits.memory_budget.value_or(memory / 2)};
+            .memory_budget = limits.memory_budget.value_or(memory / 2),
+            .cache_limit = cache_limit(limits)};
 }
 
 // The lock comes before the scan, so that a build that had to wait sees the sources as they are by then.
@@ -88,7 +95,8 @@ Project::Project(const Opening& opening)
     loading.get();
 }
 
-engine::Report Project::build(const engine::BuildOptions& options) const {
+engine::Report Project::build(engine::BuildOptions options) const {
+    if (remote) options.remote = remote->begin_build();
     const project::Dialect* const foreign = workspace.read_only() ? nullptr : dialect();
     if (foreign && !options.focus()) foreign->before_build(workspace, catalog(), options.selection);
     engine::Report report = engine::build(workspace, catalog(), options);

@@ -3,11 +3,15 @@
 #include "engine/build.hpp"
 #include "project/dialect.hpp"
 #include "project/extensions.hpp"
+#include "remote/session.hpp"
 
 namespace smelt::front {
 
 /// From the root, or absolute.
 std::string cache_folder(const std::string& started_in);
+
+/// In bytes: the project's, unless the environment has another.
+std::uint64_t cache_limit(const project::Limits& limits);
 
 /// As people see it. A dialect's own types go by the names of their like.
 const std::string& type_of(const engine::Asset& asset);
@@ -53,8 +57,8 @@ public:
         return front::build_options(config.compilers, config.limits, jobs);
     }
 
-    /// `engine::build`, and then whatever the dialect does after one.
-    engine::Report build(const engine::BuildOptions& options) const;
+    /// `engine::build` with the team cache and the farm, and whatever the dialect does around one.
+    engine::Report build(engine::BuildOptions options) const;
 
     /// Null in a project of Smelt's own kind.
     const project::Dialect* dialect() const { return inventory.dialect.get(); }
@@ -76,8 +80,13 @@ public:
     script::Script* const script = extensions.script.get();
     const project::Config config;
     const project::ScanOptions scan_options;
+    const remote::RemoteSettings remote_settings =
+        remote::read_settings(config.remote, remote::Seconds(config.limits.seconds));
     mutable engine::Workspace workspace;
     mutable project::Inventory inventory;
+    /// Null if there is neither a team cache nor a farm, and in a dry run.
+    const std::shared_ptr<remote::Session> remote =
+        workspace.read_only() ? nullptr : remote::Session::open(remote_settings, workspace.store());
 
 private:
     bool matches_anything(const engine::Selection& selection) const;

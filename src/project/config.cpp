@@ -106,8 +106,10 @@ void read_limits(Limits& limits, const TomlNode& section) {
             limits.worker_memory = mebibytes(node);
         } else if (node.key == "memory_budget_mb") {
             limits.memory_budget = mebibytes(node);
+        } else if (node.key == "cache_mb") {
+            limits.cache_size = mebibytes(node);
         } else {
-            refuse_key(node, {"seconds", "worker_memory_mb", "memory_budget_mb"});
+            refuse_key(node, {"seconds", "worker_memory_mb", "memory_budget_mb", "cache_mb"});
         }
     }
 }
@@ -166,7 +168,7 @@ void read_folders(Config& config, const TomlNode& document) {
 /// Sets aside the dialect's own keys, and refuses those that are nobody's.
 void sort_out_keys(Config& config, const TomlNode& document) {
     std::vector<std::string> keys{"dialect", "source", "output",   "platforms", "roots", "plugins",
-                                  "limits",  "import", "platform", "preset",    "rule"};
+                                  "limits",  "import", "platform", "preset",    "rule",  "remote"};
     const std::vector<std::string> source_keys{"studiomdl",  "maretf",       "after_convert", "vtfOptions",
                                                "sync_times", "texture_keys", "adopt_existing"};
     if (config.dialect == "source") keys.insert(keys.end(), source_keys.begin(), source_keys.end());
@@ -220,6 +222,7 @@ void read_project_file(Config& config, const TomlNode& document) {
     read_folders(config, document);
     read_definitions(config, document, "rule", config.rules);
     if (const TomlNode* limits = find_key(document, "limits")) read_limits(config.limits, *limits);
+    if (const TomlNode* remote = find_key(document, "remote")) config.remote = *remote;
     if (const TomlNode* importing = find_key(document, "import")) read_importing(config.importing, *importing);
     if (const TomlNode* platforms = find_key(document, "platforms")) {
         config.default_platforms = platforms->texts();

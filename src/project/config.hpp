@@ -83,6 +83,7 @@ struct Limits {
     /// In bytes. Nothing means a share of the machine's memory.
     std::optional<std::uint64_t> worker_memory;
     std::optional<std::uint64_t> memory_budget;
+    std::uint64_t cache_size = std::uint64_t{10} << 30;
 };
 
 /// The table [import].
@@ -124,6 +125,8 @@ struct Config {
     std::vector<std::string> default_platforms{"pc"};
     Limits limits;
     Importing importing;
+    /// The table [remote], as it is written.
+    TomlNode remote;
 
     std::map<std::string, Platform> platforms;
     std::map<std::string, Preset> presets;
