@@ -22,7 +22,12 @@ namespace {
 constexpr int patience_ms = 60'000;
 
 Words environment_with(std::map<std::string, std::string> variables) {
-    variables.insert({{"TERM", "xterm"}, {"NO_COLOR", ""}, {"SMELT_CACHE_DIR", ""}});
+    variables.insert({{"TERM", "xterm"},
+                      {"NO_COLOR", ""},
+                      {"SMELT_CACHE_DIR", ""},
+                      {"SMELT_CACHE_MB", ""},
+                      {"SMELT_REMOTE_CACHE", ""},
+                      {"SMELT_REMOTE_EXECUTE", ""}});
     Words lines;
     for (char** line = environ; *line; ++line) {
         const std::string text = *line;
