@@ -87,7 +87,7 @@ Terms terms_of(const Hub& hub) {
                 .is_busy = hub.is_building};
     for (const auto& [name, value] : os::consulted_variables()) {
         terms.variables.push_back(name);
-        terms.values.push_back(value);
+        terms.values.push_back(digest_of(as_bytes(value)).hex()); // It may be a credential.
     }
     return terms;
 }

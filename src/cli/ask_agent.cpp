@@ -9,7 +9,8 @@ namespace {
 
 bool agree(const agent::Terms& terms, const Arguments& arguments, const std::string& root) {
     for (std::size_t i = 0; i < terms.variables.size(); ++i) {
-        if (os::environment_variable(terms.variables[i].c_str()).value_or("") != terms.values.at(i)) return false;
+        const std::string value = os::environment_variable(terms.variables[i].c_str()).value_or("");
+        if (digest_of(as_bytes(value)).hex() != terms.values.at(i)) return false;
     }
     return terms.root == root && terms.cache == cache_folder(os::working_folder()) &&
            terms.assignments == arguments.assignments &&

@@ -1,5 +1,8 @@
 #include "cli/commands.hpp"
+#include "remote/exit.hpp"
 
 int main(int argc, char** argv) {
-    return smelt::cli::run(std::vector<std::string>(argv + 1, argv + argc));
+    const int status = smelt::cli::run(std::vector<std::string>(argv + 1, argv + argc));
+    smelt::remote::exit_past_transfers(status);
+    return status;
 }

@@ -136,6 +136,13 @@ void Scheduler::lend_threads() {
     const std::size_t busy = local.running.size(), threads = next_for(Crew::Local) ? busy : local.executors.size();
     for (std::size_t i = 0; i < busy; ++i)
         local.executors[local.running[i]]->set_threads(static_cast<int>(threads / busy + (i < threads % busy ? 1 : 0)));
+
+    // To the farm, a thread is an offer to take its action over. The latest to start have the least to lose.
+    const Slots& farm = slots_of(Crew::Farm);
+    const bool has_work = !queue_of(Lane::Local).empty() || !queue_of(Lane::Either).empty();
+    const std::size_t idle = has_work ? 0 : local.executors.size() - busy;
+    for (std::size_t i = 0; i < farm.running.size(); ++i)
+        farm.executors[farm.running[i]]->set_threads(farm.running.size() - i <= idle ? 1 : 0);
 }
 
 void Scheduler::work(Crew crew, std::size_t slot) {

@@ -182,7 +182,11 @@ bool StepRunner::download(Attempt& attempt) const {
     const Timed timed(options_, "download", step.name);
     TeamCache::Offer offer = team->find(attempt.key);
     for (CacheEntry& entry : offer.entries) {
-        if (!still_holds(attempt, entry)) continue;
+        try {
+            if (!still_holds(attempt, entry)) continue;
+        } catch (const Error&) {
+            continue; // If the compiler really asks for that, the run will say what is wrong.
+        }
         try {
             children_of(step, entry.result);
         } catch (const Error& error) {

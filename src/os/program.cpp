@@ -57,6 +57,9 @@ int spawn(pid_t& id, const Launch& launch, const Descriptor& output, const Descr
     posix_spawnattr_setsigdefault(&attributes, &signals);
 
     setenv("TMPDIR", launch.temporary_folder.c_str(), 1);
+    // These may hold credentials, and what a tool prints is shown, stored and shared.
+    for (const char* name : {"SMELT_REMOTE_TOKEN", "SMELT_REMOTE_HEADER", "SMELT_REMOTE_CACHE", "SMELT_REMOTE_EXECUTE"})
+        unsetenv(name);
     std::vector<std::string> command = launch.command;
     const int failure =
         posix_spawn(&id, command[0].c_str(), &actions, &attributes, null_ended(command).data(), environ);

@@ -45,16 +45,20 @@ Status Status::read(const Fields& fields) {
     return {static_cast<Code>(fields.number(1)), fields.text(2)};
 }
 
+bool Status::may_pass() const {
+    using enum Code;
+    return code == Unavailable || code == Unknown || code == Internal || code == Aborted || code == ResourceExhausted ||
+           code == Cancelled;
+}
+
 void Status::check() const {
     using enum Code;
     if (code == Ok) return;
-    const bool may_pass = code == Unavailable || code == Unknown || code == Internal || code == Aborted ||
-                          code == ResourceExhausted || code == Cancelled;
     const char* what = code == Unauthenticated || code == PermissionDenied ? "it refuses these credentials"
                        : code == Unavailable                               ? "it can't be reached"
                        : code == ResourceExhausted                         ? "it is full"
                                                                            : "it fails";
-    throw Trouble{may_pass ? Kind::Passing : Kind::Lasting,
+    throw Trouble{may_pass() ? Kind::Passing : Kind::Lasting,
                   fmt::format("{} (gRPC status {}: {})", what, static_cast<int>(code), message)};
 }
 

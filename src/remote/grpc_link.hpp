@@ -33,6 +33,8 @@ struct Status {
     /// From a google.rpc.Status.
     static Status read(const Fields& fields);
 
+    bool may_pass() const;
+
     /// Throws Trouble unless all is well.
     void check() const;
 };

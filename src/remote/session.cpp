@@ -1,17 +1,36 @@
 #include "remote/session.hpp"
 
 #include "os/interrupt.hpp"
+#include "remote/exit.hpp"
 #include "remote/farm/executor.hpp"
 #include "remote/farm/farm.hpp"
 #include "remote/shared_cache.hpp"
+
+#include <cstdio>
+#include <cstdlib>
 
 namespace smelt::remote {
 
 using namespace std::chrono_literals;
 
-std::shared_ptr<Session> Session::open(const RemoteSettings& settings, const engine::Store& store) {
-    // Never destroyed: an upload that hangs mustn't hold up the exit.
+namespace {
+
+/// Never destroyed: an upload that hangs mustn't hold up the exit.
+std::shared_ptr<Session>& latest_session() {
     static auto& latest = *new std::shared_ptr<Session>();
+    return latest;
+}
+
+} // namespace
+
+void exit_past_transfers(int status) {
+    if (!latest_session()) return;
+    std::fflush(nullptr);
+    std::_Exit(status);
+}
+
+std::shared_ptr<Session> Session::open(const RemoteSettings& settings, const engine::Store& store) {
+    std::shared_ptr<Session>& latest = latest_session();
     if (!settings.cache && !settings.farm) return nullptr;
     if (!latest || latest->settings_ != settings || latest->store_folder_ != store.folder())
         latest = std::make_shared<Session>(settings, store);

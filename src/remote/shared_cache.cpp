@@ -17,6 +17,8 @@ constexpr const char* entries_file = "entries";
 constexpr std::size_t most_uploaders = 8;
 /// For one result. Others are being fetched beside it.
 constexpr std::size_t most_downloaders = 4;
+/// A blob below this size takes as long as the server does to answer.
+constexpr std::uint64_t largest_round_trip = 16 << 10;
 
 /// The Action that stands for a key. Nobody runs it.
 struct KeyAction {
@@ -74,7 +76,9 @@ SharedCache::Offer SharedCache::look_up(const BlobId& action) {
 }
 
 std::optional<Bytes> SharedCache::get(const BlobId& id) try {
+    const auto start = Clock::now();
     auto bytes = storage_->get(id);
+    if (id.size < largest_round_trip) reading_.note_round_trip(start);
     if (bytes) downloaded_bytes += bytes->size();
     return bytes;
 } catch (const Trouble& trouble) {
@@ -119,10 +123,24 @@ void SharedCache::reject(const std::string& why) {
 void SharedCache::share(const Digest& key, engine::CacheEntry entry, std::vector<Digest> blobs, bool replaces) {
     if (read_only_ || !reading_.is_up() || !writing_.is_up()) return;
     const std::lock_guard lock(mutex_);
+    try {
+        if (!lease_) lease_.emplace(store_.folder());
+    } catch (const Error&) {
+        lease_.reset(); // Where we can't write, we don't trim either.
+    }
     uploads_.push_back({key, std::move(entry), std::move(blobs), replaces});
     if (uploaders_.size() < std::min(most_uploaders, uploads_.size() + busy_keys_.size()))
         uploaders_.emplace_back([this] { upload_all(); });
     changed_.notify_all();
+}
+
+void SharedCache::put(const Blob& blob) try {
+    storage_->put({&blob, 1});
+    uploaded_bytes += blob.id.size;
+} catch (const Trouble& trouble) {
+    if (trouble.kind == Trouble::Kind::TooLarge)
+        least_refused_size_ = std::min(least_refused_size_.load(), blob.id.size);
+    throw;
 }
 
 void SharedCache::upload_all() {
@@ -138,7 +156,11 @@ void SharedCache::upload_all() {
         try {
             if (reading_.is_up() && writing_.is_up()) writing_.with_retries([&] { upload(next); });
         } catch (const Trouble& trouble) {
-            writing_.suffer({Trouble::Kind::Lasting, trouble.what});
+            if (trouble.kind == Trouble::Kind::TooLarge) {
+                writing_.warn("leaves out some results, as " + trouble.what);
+            } else {
+                writing_.suffer({Trouble::Kind::Lasting, trouble.what});
+            }
         } catch (const std::exception& error) {
             writing_.suffer({Trouble::Kind::Lasting, error.what()});
         } catch (const os::Interrupted&) {
@@ -146,6 +168,7 @@ void SharedCache::upload_all() {
         }
         lock.lock();
         busy_keys_.erase(next.key);
+        if (uploads_.empty() && busy_keys_.empty()) lease_.reset();
     }
 }
 
@@ -177,9 +200,8 @@ void SharedCache::upload(const Upload& next) {
     }
     for (const BlobId& id : absent) {
         const auto bytes = id == ids.front() ? entries : store_.blob(id.digest);
-        if (!bytes || !writing_.is_up()) return;
-        storage_->put(std::array{Blob{id, *bytes}});
-        uploaded_bytes += bytes->size();
+        if (!bytes || !writing_.is_up() || id.size >= least_refused_size_) return;
+        put({id, *bytes});
     }
 
     // Last, so that nobody finds a result without its blobs.
@@ -208,6 +230,7 @@ void SharedCache::drop_uploads(std::size_t left) {
 void SharedCache::begin_build() {
     reading_.begin_build();
     writing_.begin_build();
+    least_refused_size_ = UINT64_MAX;
     has_warned_ = false;
 }
 

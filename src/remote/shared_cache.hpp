@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/team_cache.hpp"
+#include "engine/trim.hpp"
 #include "remote/storage/storage.hpp"
 #include "remote/trouble.hpp"
 
@@ -47,6 +48,7 @@ private:
 
     Offer look_up(const BlobId& action);
     std::optional<Bytes> get(const BlobId& id);
+    void put(const Blob& blob);
     void upload_all();
     void upload(const Upload& next);
 
@@ -58,6 +60,7 @@ private:
     Health reading_{server_, "the team cache"};
     Health writing_{server_, "uploading to the team cache"};
     bool has_warned_ = false;
+    std::atomic<std::uint64_t> least_refused_size_ = UINT64_MAX;
 
     std::mutex mutex_;
     std::condition_variable changed_;
@@ -66,6 +69,8 @@ private:
     std::set<Digest> busy_keys_;
     /// The server has them damaged, so its having them proves nothing.
     std::set<Digest> damaged_;
+    /// Held while any upload is left, so that its blobs aren't trimmed from the local store.
+    std::optional<engine::CacheLease> lease_;
     bool is_closing_ = false;
     std::vector<std::jthread> uploaders_;
 };

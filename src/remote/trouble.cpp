@@ -18,6 +18,8 @@ constexpr auto second_chance_after = 2min;
 
 /// Of the timeout. Round trips that take longer cost more than they save.
 constexpr double slow_share = 0.1;
+/// In the average, so that a quick answer now and then doesn't excuse the rest.
+constexpr double newest_weight = 1.0 / 16;
 
 } // namespace
 
@@ -64,10 +66,12 @@ void Health::note_round_trip(Clock::time_point start) {
     const auto now = Clock::now();
     const Seconds taken = now - start;
     std::unique_lock lock(mutex_);
-    slow_since_ = taken < server_.timeout * slow_share ? std::nullopt : std::optional(slow_since_.value_or(start));
+    const Seconds before = usual_round_trip_.value_or(taken), usual = before + (taken - before) * newest_weight;
+    usual_round_trip_ = usual;
+    slow_since_ = usual < server_.timeout * slow_share ? std::nullopt : std::optional(slow_since_.value_or(start));
     if (!slow_since_ || now - *slow_since_ < server_.timeout) return;
     lock.unlock();
-    suffer({Trouble::Kind::Lasting, fmt::format("it takes {:.1f} s to answer", taken.count())});
+    suffer({Trouble::Kind::Lasting, fmt::format("it takes {:.1f} s to answer", usual.count())});
 }
 
 void Health::warn(const std::string& clause) {
@@ -90,6 +94,7 @@ std::optional<std::string> Health::take_warning() {
 
 void Health::begin_build() {
     const std::lock_guard lock(mutex_);
+    usual_round_trip_.reset();
     slow_since_.reset();
     if (!warned_at_ || Clock::now() - *warned_at_ < second_chance_after) return;
     warned_at_.reset();

@@ -20,6 +20,8 @@ struct Trouble {
         Lasting,
         /// One answer is wrong, and others may be right.
         Damaged,
+        /// It refuses one upload, and may take smaller ones.
+        TooLarge,
     };
 
     Kind kind = Kind::Lasting;
@@ -74,7 +76,7 @@ public:
     /// Unless it is about one answer, the server is left alone from now on.
     void suffer(const Trouble& trouble);
 
-    /// For a request that moved next to nothing. Nothing but slow ones, for as long as the timeout, is trouble.
+    /// For a request that moved next to nothing. A slow average, for as long as the timeout, is trouble.
     void note_round_trip(Clock::time_point start);
 
     void warn(const std::string& clause);
@@ -99,6 +101,7 @@ private:
     std::condition_variable went_down_;
     std::optional<std::string> warning_;
     std::optional<Clock::time_point> warned_at_;
+    std::optional<Seconds> usual_round_trip_;
     std::optional<Clock::time_point> slow_since_;
 };
 

@@ -72,7 +72,7 @@ def nginx(folder: Path, settings: str = "", tls: bool = False, grpc_port: int = 
             pid nginx.pid; daemon off; master_process off; events {{}}
             http {{ access_log access.log; {temporary}
               server {{ listen 127.0.0.1:{port} {"ssl" if tls else ""} {"http2" if grpc_port else ""};
-                client_max_body_size 0; client_body_buffer_size 1m;
+                client_max_body_size 0; client_body_buffer_size 1m; ignore_invalid_headers off;
                 {"ssl_certificate ../server.pem; ssl_certificate_key ../server.key;" if tls else ""}
                 location / {{ {f"{settings} grpc_pass 127.0.0.1:{grpc_port};" if grpc_port else ""} }}
                 location ~ /(ac|cas)/ {{ root data; dav_methods PUT; create_full_put_path on; {settings} }} }} }}""")

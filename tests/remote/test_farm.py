@@ -88,6 +88,20 @@ class Farm(Case):
         result = self.build(project, "-j1", SMELT_REMOTE_LOCAL="1")
         self.assertTrue(result.names("built") and result.names("built", "farm"), result.err)
 
+    def test_idle_cores_take_over_what_is_late(self) -> None:
+        stuck = self.script(f"while [ -d {self.folder} ]; do sleep 0.1; done")
+        project = self.farmed("timeout = 6\njobs = 4", stuck).with_images(24, 256)
+        result = project.run("build", "-j1", SMELT_REMOTE_LOCAL="1")
+        self.assertEqual((result.status, len(result.names("built"))), (0, 24), result.err)
+
+    def test_an_action_outlasts_a_proxy_that_cuts_silent_streams(self) -> None:
+        self.build(self.farmed().with_images(1))
+        impatient = f"location ~ /Execute$ {{ grpc_read_timeout 4s; grpc_pass 127.0.0.1:{self.worker.port}; }}"
+        port = self.enterContext(nginx(self.folder / "nginx", impatient, grpc_port=self.worker.port)).port
+        slow = self.script(f"""sleep 5; exec {os.environ["SMELT"]} "$@" """)
+        result = self.build(self.farmed(worker=slow, port=port).with_images(1))
+        self.assertEqual((result.names("built", "farm"), result.json["remote"]["executions"]), (["0.tga"], 1))
+
     def test_a_farm_without_the_right_smelt_costs_one_warning(self) -> None:
         other = f"""sed -i '0,/[0-9a-f]\\{{16\\}}/s//0123456789abcdef/' order; exec {os.environ["SMELT"]} "$@" """
         for text, warning in [("echo not installed >&2; exit 127", "not installed"), (other, "another version")]:

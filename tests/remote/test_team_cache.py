@@ -1,10 +1,13 @@
 import hashlib
+import itertools
+import json
 import os
 import shutil
 import signal
 import subprocess
 import threading
 import time
+import urllib.request
 from pathlib import Path
 
 from projects import Case, Project, finish
@@ -138,6 +141,24 @@ class Sharing(Case):
         self.expect_rejection_and_repair(first, "was rejected")
         self.assertEqual(list(self.folder.rglob("x")), [])
 
+    def test_an_entry_that_embeds_an_unknown_asset_fails_no_asset(self) -> None:
+        first, second = (self.project(at(self.url)).with_everything() for _ in range(2))
+        self.build(first, "sail.gltf")
+        [entries] = [file for file in self.files("cas") if b"\x08sail.bin" in file.read_bytes()]
+        forged = entries.read_bytes().replace(b"\0\x08sail.bin", b"\1\x08sail.bin")
+        name = hashlib.sha256(forged).hexdigest()
+        entries.with_name(name).write_bytes(forged)
+        for result in self.files("ac"):
+            result.write_bytes(result.read_bytes().replace(entries.name.encode(), name.encode()))
+        self.assertEqual(self.build(second, "sail.gltf").json["built"], 1)
+        self.assertEqual(second.products(), first.products())
+
+    def test_a_blob_that_is_too_large_stops_no_other_upload(self) -> None:
+        url = f"http://127.0.0.1:{self.enterContext(nginx(self.folder / 'small', 'client_max_body_size 8k;')).port}"
+        first, second = (self.project(at(url)).with_images(30).with_images(2, 256) for _ in range(2))
+        self.expect_local_finish(first.run("build", "-j1"), "HTTP status 413")
+        self.assertEqual(self.build(second, SMELT_REMOTE_READ_ONLY="1").names("built"), ["0.tga", "1.tga"])
+
     def test_a_blob_that_was_dropped_is_only_a_miss(self) -> None:
         self.build(self.project(at(self.url)).with_images())
         next(file for file in self.files("cas") if file.read_bytes().startswith(b"DDS ")).unlink()
@@ -169,6 +190,35 @@ class Credentials(Case):
         (self.folder / "config/smelt/credentials.toml").write_text(
             f"\ufeff['{address}']\r\nuser = 'me'\r\npassword = 's3cret'\r\nca = '../../server.pem'")
         self.assertEqual(run(), [])
+
+    def test_tools_do_not_get_them(self) -> None:
+        project = self.project()
+        project.write("content/a.txt", "text")
+        project.write("content/a.txt.asset", """type = 'command'\nrun = ['sh', '-c', 'env > "$0"', '$(Output)']""")
+        self.build(project, SMELT_REMOTE_TOKEN="s3cret", SMELT_REMOTE_HEADER="key: s3cret", OTHER="passed on")
+        [product] = project.products().values()
+        self.assertIn(b"passed on", product)
+        self.assertNotIn(b"s3cret", product)
+
+    def test_the_agent_does_not_tell_them(self) -> None:
+        with http_server(lambda request: request.answer(404)) as url:
+            project = self.project(at(url, "read_only = true")).with_images(1)
+            agent = project.start("watch", "--port", "0", SMELT_REMOTE_TOKEN="s3cret")
+            try:
+                assert agent.stdout
+                contact = json.loads(agent.stdout.readline())
+                program = os.stat(os.environ["SMELT"])
+                greeting = urllib.request.Request(
+                    f"http://127.0.0.1:{contact['port']}/api/command"
+                    f"?from={program.st_ino}-{program.st_size}-{program.st_mtime_ns}",
+                    bytes(3), {"Authorization": "Bearer " + contact["token"]})
+                with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(greeting) as response:
+                    answer = response.read()
+            finally:
+                agent.send_signal(signal.SIGINT)
+                agent.communicate()
+        self.assertIn(b"SMELT_REMOTE_TOKEN", answer)
+        self.assertNotIn(b"s3cret", answer)
 
     def test_a_project_may_not_hold_any(self) -> None:
         for settings in [at("https://me:s3cret@localhost"), "[remote]\ntoken = 's3cret'"]:
@@ -221,6 +271,36 @@ class Faults(Case):
         with http_server(dawdle) as url:
             self.expect(url, "answer", "timeout = 2\nconnections = 2")
 
+    def test_mostly_slow(self) -> None:
+        turns = itertools.count(1)
+
+        def dawdle(request: Request) -> None:
+            time.sleep(0.3 if next(turns) % 5 else 0)
+            request.answer(404)
+
+        with http_server(dawdle) as url:
+            self.expect(url, "answer", "timeout = 2\nconnections = 1\nread_only = true")
+
+    def test_a_small_local_cache_keeps_what_waits_to_be_uploaded(self) -> None:
+        has_ended = threading.Event()
+        results: list[str] = []
+
+        def hold_uploads(request: Request) -> None:
+            if request.command != "GET":
+                has_ended.wait(120)
+            if request.command == "PUT" and request.path.startswith("/ac/"):
+                results.append(request.path)
+            request.answer(201 if request.command == "PUT" else 404)
+
+        with http_server(hold_uploads) as url:
+            project = self.project(at(url, "timeout = 1000\nupload_timeout = 1000")).with_images(20)
+            build = project.start("build", SMELT_CACHE_MB="0")
+            assert build.stderr
+            next(line for line in build.stderr if "Still uploading" in line)
+            has_ended.set()
+            self.assertEqual(finish(build).status, 0)
+        self.assertEqual(len(results), 20)
+
     def test_failing_is_tried_a_few_times(self) -> None:
         seen: list[str] = []
 
@@ -251,6 +331,17 @@ class Faults(Case):
             result = self.project(at(url, "connections = 1")).with_images(40).run("build")
         self.expect_local_finish(result, "it broke off")
         self.assertEqual((result.json["cached"], result.json["built"]), (10, 30))
+
+    def test_an_interrupt_amid_tls_transfers_ends_cleanly(self) -> None:
+        make_certificate(self.folder)
+        port = self.enterContext(nginx(self.folder / "nginx", tls=True)).port
+        for turn in range(8):
+            project = self.project(at(f"https://localhost:{port}/{turn}")).with_images(100)
+            build = project.start("build", SSL_CERT_FILE=str(self.folder / "server.pem"))
+            assert build.stderr
+            build.stderr.readline()
+            build.send_signal(signal.SIGINT)
+            self.assertIn(finish(build).status, [0, 128 + signal.SIGINT, -signal.SIGINT])
 
     def test_uploads_hold_up_no_product_and_can_be_skipped(self) -> None:
         def hold_uploads(request: Request) -> None:

@@ -16,6 +16,21 @@ using engine::Request;
 /// Each discovered input costs a run. Past this many, a local one is quicker.
 constexpr int most_runs = 64;
 
+/// On one core. Zero if the compiler can't tell.
+Seconds expected_time(const engine::Compiler& compiler, const engine::Action& action,
+                      std::span<const Bytes> inputs) try {
+    if (!compiler.estimate || inputs.empty()) return {};
+    const ByteView source = inputs.front();
+    const auto read_at = [&](std::uint64_t at, std::size_t size) {
+        const ByteView rest = source.subspan(std::min<std::uint64_t>(at, source.size()));
+        const ByteView piece = rest.first(std::min(size, rest.size()));
+        return Bytes(piece.begin(), piece.end());
+    };
+    return Seconds(compiler.estimate(action.settings, source.size(), read_at).seconds);
+} catch (const Error&) {
+    return {};
+}
+
 /// What a farm's run is given, and which of the answers are more than guesses.
 class Dossier {
 public:
@@ -75,11 +90,13 @@ public:
 
     engine::Outcome run(const engine::Compiler& compiler, const engine::Action& action, std::vector<Bytes> inputs,
                         const engine::Supplier& supplier) override try {
+        const auto watch =
+            std::bind_front(&FarmExecutor::look, this, Clock::now(), expected_time(compiler, action, inputs));
         Dossier dossier(action, std::move(inputs), std::exchange(guesses_, {}));
         for (int runs = 0; runs < most_runs; ++runs) {
             Bytes order;
             Verdict verdict =
-                read_verdict(farm_.run(dossier.files({compiler.version, action}, order), is_cancelled_), compiler);
+                read_verdict(farm_.run(dossier.files({compiler.version, action}, order), watch), compiler);
             if (dossier.confirm(verdict.requests, supplier) && verdict.result)
                 return {std::move(*verdict.result), std::move(verdict.blobs)};
         }
@@ -104,12 +121,25 @@ public:
         throw Declined{};
     }
 
-    void set_batching(bool) override {}
-    void set_threads(int) override {}
+    void set_batching(bool on) override {
+        is_batching_ = on;
+        is_batch_late_ = false;
+    }
+
+    void set_threads(int threads) override { has_idle_core_ = threads > 0 && farm_.settings.uses_local_cores; }
     void cancel() override { is_cancelled_ = true; }
     void resume() override { is_cancelled_ = false; }
 
 private:
+    /// An action that is late goes to a local core that has nothing else to do.
+    void look(Clock::time_point start, Seconds expected, bool is_queued) {
+        if (is_cancelled_) throw Error("it was cancelled");
+        const Seconds patience = farm_.settings.server.timeout / 2 + (is_queued ? Seconds() : 2 * expected);
+        if (!is_batch_late_ && (!has_idle_core_ || Clock::now() < start + patience)) return;
+        is_batch_late_ = is_batching_;
+        throw Declined{};
+    }
+
     Verdict read_verdict(const Farm::Ending& ending, const engine::Compiler& compiler) {
         if (ending.exit_code == exit_other_version) {
             farm_.never_send(compiler.type);
@@ -117,7 +147,8 @@ private:
         }
         // A signal may be this action's own doing, as a crash or too much memory.
         const bool is_about_action = ending.exit_code == exit_other_version ||
-                                     ending.exit_code == exit_compiler_failed || ending.exit_code > 128;
+                                     ending.exit_code == exit_compiler_failed || ending.exit_code > 128 ||
+                                     ending.exit_code < 0;
         if (is_about_action) throw Declined{};
         if (ending.exit_code != 0)
             throw Trouble{Trouble::Kind::Lasting, fmt::format("Smelt doesn't run there (status {}): {}",
@@ -149,6 +180,10 @@ private:
     Farm& farm_;
     engine::Answers guesses_;
     std::atomic<bool> is_cancelled_ = false;
+    std::atomic<bool> has_idle_core_ = false;
+    bool is_batching_ = false;
+    /// An asset's other platforms follow the first, and don't each wait as long again.
+    bool is_batch_late_ = false;
 };
 
 } // namespace

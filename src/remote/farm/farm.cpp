@@ -1,6 +1,5 @@
 #include "remote/farm/farm.hpp"
 
-#include "base/error.hpp"
 #include "os/files.hpp"
 #include "os/interrupt.hpp"
 #include "remote/farm/order.hpp"
@@ -8,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
 namespace smelt::remote {
 namespace {
@@ -21,10 +21,12 @@ constexpr Seconds between_looks = 50ms;
 /// A google.longrunning.Operation.
 struct Operation {
     void update(ByteView message) {
-        constexpr std::uint64_t queued = 2;
+        constexpr std::uint64_t queued = 2, executing = 3;
         const Fields fields(message);
         if (name.empty()) name = fields.text(1);
-        is_queued = fields.inner(2).inner(2).number(1) == queued;
+        const std::uint64_t stage = fields.inner(2).inner(2).number(1);
+        is_queued = stage == queued;
+        is_taken = stage == executing;
         is_done = fields.number(3) != 0;
         const Fields response = fields.inner(5).inner(2);
         status = Status::read(fields.bytes(4).empty() ? response.inner(3) : fields.inner(4));
@@ -33,10 +35,16 @@ struct Operation {
 
     std::string name;
     bool is_queued = false;
+    bool is_taken = false;
     bool is_done = false;
     Status status;
     ActionResult result;
 };
+
+/// Whether an operation outlives the stream that told of it. Proxies cut one that has been silent for a while.
+bool can_rejoin(const Status& ending, Seconds lasted) {
+    return ending.code == Code::Ok || (ending.may_pass() && lasted > 500ms);
+}
 
 } // namespace
 
@@ -87,7 +95,7 @@ std::shared_ptr<const Farm::Common> Farm::greet() {
     }
 }
 
-Farm::Ending Farm::run(const std::map<std::string, Blob>& files, const std::atomic<bool>& is_cancelled) {
+Farm::Ending Farm::run(const std::map<std::string, Blob>& files, const Watcher& watch) {
     const std::shared_ptr<const Common> common = greet();
     std::map<std::string, InputFile> inputs;
     std::vector<Blob> blobs{blob_of(common->command)};
@@ -102,13 +110,14 @@ Farm::Ending Farm::run(const std::map<std::string, Blob>& files, const std::atom
     blobs.insert(blobs.end(), {blob_of(directory), blob_of(action)});
 
     return health.with_retries([&] {
+        watch(false);
         // Not every server looks in its cache by itself.
         const auto known = storage_->result_of(blobs.back().id);
         auto ending = known ? collect(ActionResult::read(*known)) : std::nullopt;
         if (ending && ending->exit_code == 0) return std::move(*ending);
 
         upload(blobs);
-        ending = collect(execute(blobs.back().id, is_cancelled));
+        ending = collect(execute(blobs.back().id, watch));
         if (!ending) throw Trouble{Kind::Passing, "it loses its results"};
         return std::move(*ending);
     });
@@ -126,7 +135,7 @@ void Farm::upload(std::span<const Blob> blobs) {
     for (const Blob& blob : needed) uploaded_bytes += blob.id.size;
 }
 
-ActionResult Farm::execute(const BlobId& action, const std::atomic<bool>& is_cancelled) {
+ActionResult Farm::execute(const BlobId& action, const Watcher& watch) {
     ++executions;
     Operation operation;
     std::optional<GrpcCall> call(std::in_place, link_->open(), remote_method("Execution/Execute"),
@@ -134,13 +143,15 @@ ActionResult Farm::execute(const BlobId& action, const std::atomic<bool>& is_can
     call->send(Message().add(1, settings.server.instance).add_number(3, true).add(6, action));
     try {
         const auto start = Clock::now();
-        for (auto heard = start; !operation.is_done;) {
-            if (is_cancelled) throw Error("it was cancelled");
+        for (auto heard = start, called = start, queued = start; !operation.is_done;) {
+            watch(operation.is_queued);
             if (!health.is_up()) throw Trouble{};
-            if (operation.is_queued && Clock::now() > start + settings.queue_timeout)
+            if (operation.is_queued) queued = Clock::now();
+            if (operation.is_taken) served_at_ = Clock::now();
+            if (operation.is_queued && Clock::now() > std::max(start, served_at_.load()) + settings.queue_timeout)
                 throw Trouble{Kind::Lasting,
                               fmt::format("no worker took an action in {} s", settings.queue_timeout.count())};
-            if (Clock::now() > start + settings.queue_timeout + settings.action_timeout)
+            if (Clock::now() > queued + settings.queue_timeout + settings.action_timeout)
                 throw Trouble{Kind::Lasting, "an action ran past the time limit"};
             if (!call->has_news(between_looks)) {
                 // Silence is normal while an action runs, so only another call can tell whether the server lives.
@@ -148,7 +159,9 @@ ActionResult Farm::execute(const BlobId& action, const std::atomic<bool>& is_can
             } else if (const auto message = call->receive()) {
                 operation.update(*message);
                 heard = Clock::now();
-            } else if (call->status.code == Code::Ok && !operation.name.empty()) {
+            } else if (!operation.name.empty() && can_rejoin(call->status, Clock::now() - called)) {
+                std::this_thread::sleep_for(between_looks);
+                called = Clock::now();
                 call.emplace(link_->open(), remote_method("Execution/WaitExecution"), settings.server.timeout);
                 call->send(Message().add(1, operation.name));
             } else {
@@ -160,6 +173,7 @@ ActionResult Farm::execute(const BlobId& action, const std::atomic<bool>& is_can
         cancel(operation.name);
         throw;
     }
+    if (operation.is_done) served_at_ = Clock::now();
     // The specification has the first for a missing input, and Bazel's own worker the second.
     const Code code = operation.status.code;
     if (code == Code::FailedPrecondition || code == Code::NotFound)

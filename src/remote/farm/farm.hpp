@@ -4,6 +4,7 @@
 #include "remote/settings.hpp"
 #include "remote/storage/storage.hpp"
 
+#include <functional>
 #include <set>
 
 namespace smelt::remote {
@@ -19,8 +20,11 @@ public:
         Bytes output;
     };
 
-    /// Runs the order among these files. Throws Trouble, os::Interrupted, or once `is_cancelled` is set, Error.
-    Ending run(const std::map<std::string, Blob>& files, const std::atomic<bool>& is_cancelled);
+    /// Called again and again while an action is under way. Whatever it throws cancels that.
+    using Watcher = std::function<void(bool is_queued)>;
+
+    /// Runs the order among these files. Throws Trouble or os::Interrupted.
+    Ending run(const std::map<std::string, Blob>& files, const Watcher& watch);
 
     /// Whether a compiler of that type is still worth sending.
     bool takes(const std::string& type);
@@ -45,12 +49,15 @@ private:
     std::shared_ptr<const Common> greet();
     Bytes capabilities();
     void upload(std::span<const Blob> blobs);
-    ActionResult execute(const BlobId& action, const std::atomic<bool>& is_cancelled);
+    ActionResult execute(const BlobId& action, const Watcher& watch);
     void cancel(const std::string& operation);
     std::optional<Ending> collect(const ActionResult& result);
 
     std::shared_ptr<GrpcLink> link_;
     std::unique_ptr<Storage> storage_;
+
+    /// When a worker last had an action of ours. Waiting behind those is no fault of the farm's.
+    std::atomic<Clock::time_point> served_at_;
 
     std::mutex greeting_;
     std::shared_ptr<const Common> common_;

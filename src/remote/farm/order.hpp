@@ -33,7 +33,7 @@ struct Verdict {
     /// In the compiler's order. With no result, the last is one that the order doesn't answer.
     std::vector<engine::Request> requests;
     std::optional<engine::Result> result;
-    /// Those that the result names, less any that came with the order.
+    /// Those that the result names.
     engine::Blobs blobs;
 
     static auto fields(auto& self, auto& visit) { return visit(self.requests, self.result, self.blobs); }

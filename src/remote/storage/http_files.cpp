@@ -14,9 +14,10 @@ namespace {
 using Kind = Trouble::Kind;
 
 [[noreturn]] void refuse(int status) {
-    const char* what = status == 401 || status == 403   ? "it refuses these credentials"
-                       : status == 413 || status == 507 ? "it is full, or takes nothing so large"
-                                                        : "it fails";
+    if (status == 413) throw Trouble{Kind::TooLarge, "it is full, or takes nothing so large (HTTP status 413)"};
+    const char* what = status == 401 || status == 403 ? "it refuses these credentials"
+                       : status == 507                ? "it is full"
+                                                      : "it fails";
     const bool may_pass = status == 429 || (status >= 500 && status != 507);
     throw Trouble{may_pass ? Kind::Passing : Kind::Lasting, fmt::format("{} (HTTP status {})", what, status)};
 }
