@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-smelt_library(cli PUBLIC smelt_agent PRIVATE smelt_model smelt_pack CLI11::CLI11 nlohmann_json::nlohmann_json)
+smelt_library(cli FOLDERS generate PUBLIC smelt_agent
+              PRIVATE smelt_model smelt_pack CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(arguments.cpp PROPERTIES COMPILE_DEFINITIONS SMELT_VERSION="${PROJECT_VERSION}")
 
 add_executable(smelt main.cpp)

@@ -2,6 +2,8 @@
 
 #include "base/text.hpp"
 #include "cli/commands.hpp"
+#include "cli/generate/generate.hpp"
+#include "cli/generate/read_syntax.hpp"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -40,11 +42,17 @@ public:
         return arguments_;
     }
 
+    Syntax syntax() const {
+        Syntax syntax{SMELT_VERSION, syntax_of(app_)};
+        for (const CLI::App* command : app_.get_subcommands({})) syntax.commands.push_back(syntax_of(*command));
+        return syntax;
+    }
+
 private:
     void add_building_commands() {
         command("init", run_init, "Start a project here: smelt.toml, content/ and .gitignore lines")
-            .add_option("--dialect", arguments_.dialect, "For that engine's files: source or cryengine")
-            ->type_name("NAME");
+            .add_option("--dialect", arguments_.dialect, "For that engine's files")
+            ->type_name("source|cryengine");
 
         CLI::App& build = command("build", run_build, "Build what is stale");
         build.footer("Examples:\n  smelt build\n  smelt build content/props --set quality=fast");
@@ -104,9 +112,7 @@ private:
         CLI::App& stats = command("stats", run_stats, "Sum up sizes, memory and times, and list who uses what");
         add_paths(stats);
         add_project_flags(stats);
-        stats.add_option("--by", arguments_.by, "Only the sums by type, folder, preset or pack")
-            ->check(CLI::IsMember({"type", "folder", "preset", "pack"}).description(""))
-            ->type_name("WHAT");
+        add_choice(stats, "--by", arguments_.by, {"type", "folder", "preset", "pack"}, "Only the sums by that");
         stats.add_option("--top", arguments_.top, "How many rows each list has (default: 10)")
             ->check(CLI::PositiveNumber.description(""))
             ->type_name("N");
@@ -143,9 +149,8 @@ private:
             .add_option("--dialect", arguments_.dialect,
                         "Write that engine's files: cryengine (default: the project's)")
             ->type_name("NAME");
-        import.add_option("--on-clash", arguments_.on_clash, "If a file exists and differs: ask, skip or overwrite")
-            ->check(CLI::IsMember({"ask", "skip", "overwrite"}).description(""))
-            ->type_name("WHAT");
+        add_choice(import, "--on-clash", arguments_.on_clash, {"ask", "skip", "overwrite"},
+                   "What to do if a file exists and differs");
         import.add_flag("-n,--dry-run", arguments_.dry_run, "List what might be written, and write nothing");
 
         CLI::App& move = command("mv", run_move, "Move a source with its asset file, and mend the references to it");
@@ -193,6 +198,14 @@ private:
         CLI::App& options = command("options", run_options, "List the settings and presets of each type of asset");
         options.add_option("TYPE", arguments_.type, "Only this type")->type_name("");
         options.add_flag("--markdown", arguments_.markdown, "Write the reference page");
+
+        CLI::App& generate = command("generate", run_generate, "Print shell completions, the manual page or a schema");
+        generate.footer(
+            "Examples:\n  source <(smelt generate bash)\n  smelt generate asset-schema > asset.schema.json");
+        add_choice(generate, "WHAT", arguments_.type,
+                   {"bash", "zsh", "fish", "manual", "project-schema", "folder-schema", "asset-schema"},
+                   "The JSON Schemas are of smelt.toml, .smelt.toml and asset files")
+            ->required();
     }
 
     CLI::App& command(const char* name, Command run, const char* summary) {
@@ -217,6 +230,13 @@ private:
     static void add_repeated(CLI::App& app, const char* flag, std::vector<std::string>& values, const char* type,
                              const char* help) {
         app.add_option(flag, values, help)->allow_extra_args(false)->type_name(type);
+    }
+
+    static CLI::Option* add_choice(CLI::App& app, const char* name, std::string& value,
+                                   const std::vector<std::string>& choices, const char* help) {
+        return app.add_option(name, value, help)
+            ->check(CLI::IsMember(choices).description(""))
+            ->type_name(join(choices, "|"));
     }
 
     void add_set(CLI::App& app) {
@@ -267,6 +287,10 @@ private:
 
 Arguments parse_arguments(std::span<const std::string> words) {
     return Parser().parse(words);
+}
+
+Syntax command_line_syntax() {
+    return Parser().syntax();
 }
 
 } // namespace smelt::cli

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "os/folders.hpp"
 #include "project/instructions.hpp"
+#include "project/keys.hpp"
 #include "script/script.hpp"
 
 #include <fmt/core.h>
@@ -71,8 +72,9 @@ void read_platforms(Config& config, const TomlNode& section) {
         Platform& platform = config.platforms.at(name);
         if (!like.empty()) platform = config.platforms.at(like);
         if (std::ranges::count(platform.lineage, name) == 0) platform.lineage.push_back(name);
-        std::ranges::move(read_settings(config, table.table(), {"like"}, nullptr, "platform '" + name + "'"),
-                          std::back_inserter(platform.settings));
+        std::ranges::move(
+            read_settings(config, table.table(), names_of(platform_keys()), nullptr, "platform '" + name + "'"),
+            std::back_inserter(platform.settings));
     });
 }
 
@@ -90,7 +92,7 @@ void read_presets(Config& config, const TomlNode& section) {
             preset.compiler = named;
         }
         std::ranges::move(
-            read_settings(config, table.table(), {"like", "type"}, preset.compiler, "preset '" + name + "'"),
+            read_settings(config, table.table(), names_of(preset_keys()), preset.compiler, "preset '" + name + "'"),
             std::back_inserter(preset.settings));
     });
 }
@@ -109,20 +111,20 @@ void read_limits(Limits& limits, const TomlNode& section) {
         } else if (node.key == "cache_mb") {
             limits.cache_size = mebibytes(node);
         } else {
-            refuse_key(node, {"seconds", "worker_memory_mb", "memory_budget_mb", "cache_mb"});
+            refuse_key(node, names_of(limit_keys()));
         }
     }
 }
 
 void read_importing(Importing& importing, const TomlNode& section) {
-    const Option on_clash{"on_clash", "ask", "", {"ask", "skip", "overwrite"}};
+    const Option& on_clash = *find_option(import_keys(), "on_clash");
     for (const TomlNode& node : section.table()) {
         if (node.key == on_clash.name) {
             importing.on_clash = std::get<std::string>(at_place_of(node, [&] { return on_clash.accept(node.text()); }));
         } else if (node.key == "checkout") {
             importing.checkout = node.texts();
         } else {
-            refuse_key(node, {"on_clash", "checkout"});
+            refuse_key(node, names_of(import_keys()));
         }
     }
 }
@@ -167,10 +169,8 @@ void read_folders(Config& config, const TomlNode& document) {
 
 /// Sets aside the dialect's own keys, and refuses those that are nobody's.
 void sort_out_keys(Config& config, const TomlNode& document) {
-    std::vector<std::string> keys{"dialect", "source", "output",   "platforms", "roots", "plugins",
-                                  "limits",  "import", "platform", "preset",    "rule",  "remote"};
-    const std::vector<std::string> source_keys{"studiomdl",  "maretf",       "after_convert", "vtfOptions",
-                                               "sync_times", "texture_keys", "adopt_existing"};
+    std::vector<std::string> keys = names_of(project_keys());
+    const std::vector<std::string> source_keys = names_of(source_project_keys());
     if (config.dialect == "source") keys.insert(keys.end(), source_keys.begin(), source_keys.end());
     for (const TomlNode& node : document.table()) {
         if (std::ranges::count(keys, node.key) == 0) refuse_key(node, keys);
@@ -202,7 +202,7 @@ Config built_in_config(engine::Compilers compilers, std::span<const PluginType> 
 }
 
 std::string dialect_name(std::string_view name) {
-    const std::vector<std::string> known{"cryengine", "dagor", "source"};
+    const std::vector<std::string>& known = find_option(project_keys(), "dialect")->choices;
     if (std::ranges::count(known, fold_case(name)) == 0) throw unknown_name("dialect", name, known);
     return fold_case(name);
 }

@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "project/keys.hpp"
 #include "project/shipping.hpp"
 
 #include <fmt/core.h>
@@ -10,9 +11,6 @@
 
 namespace smelt::project {
 namespace {
-
-const std::vector<std::string> rule_keys{"match", "regex", "type", "preset", "name", "continue", "ignore"};
-const std::vector<std::string> asset_file_keys{"type", "preset", "source", "part_of", "id", "ignore"};
 
 /// The settings in which a command expands `$` tokens of its own.
 const std::vector<std::string> keys_with_tokens{"run", "inputs", "outputs", "depfile"};
@@ -62,7 +60,7 @@ void read_instructions(const Config& config, const TomlNode& table, const std::v
 
 Rule read_rule(const Config& config, const TomlNode& table, const std::string& origin) {
     Rule rule;
-    read_instructions(config, table, rule_keys, origin, rule);
+    read_instructions(config, table, names_of(rule_keys()), origin, rule);
     if (const TomlNode* continues = find_key(table, "continue")) rule.continues = continues->flag();
     if (const TomlNode* name = find_key(table, "name")) {
         rule.name = normal_path(name->text());
@@ -233,7 +231,9 @@ RuleFile read_folder_rules(const Config& config, const TomlNode& document, std::
         } else if (find_option(shipping_options(), node.key)) {
             check_shipping_setting(file.shipping.emplace_back("", node.key, node.value(), node.place, "folder"));
         } else {
-            refuse_key(node, {"inherit", "rule", "pack", "export"});
+            std::vector<std::string> known = names_of(folder_keys());
+            std::ranges::move(names_of(shipping_options()), std::back_inserter(known));
+            refuse_key(node, known);
         }
     }
     return file;
@@ -241,7 +241,7 @@ RuleFile read_folder_rules(const Config& config, const TomlNode& document, std::
 
 AssetFile read_asset_file(const Config& config, const TomlNode& document) {
     AssetFile file;
-    read_instructions(config, document, asset_file_keys, "asset file", file);
+    read_instructions(config, document, names_of(asset_file_keys()), "asset file", file);
     if (const TomlNode* source = find_key(document, "source")) file.source = source->text();
     if (const TomlNode* whole = find_key(document, "part_of")) file.part_of = whole->text();
     if (const TomlNode* id = find_key(document, "id")) file.id = id->text();
@@ -255,8 +255,7 @@ Instructions read_stage(const Config& config, const TomlNode& table) {
 }
 
 bool is_reserved_key(const std::string& key) {
-    return std::ranges::count(rule_keys, key) + std::ranges::count(asset_file_keys, key) > 0 || key == "platform" ||
-           key == "like";
+    return find_option(rule_keys(), key) || find_option(asset_file_keys(), key) || key == "platform" || key == "like";
 }
 
 Layer read_overrides(const Config& config, std::span<const std::string> assignments) {

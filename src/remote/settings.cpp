@@ -1,8 +1,8 @@
 #include "remote/settings.hpp"
 
-#include "base/options.hpp"
 #include "base/text.hpp"
 #include "os/process.hpp"
+#include "remote/options.hpp"
 
 #include <fmt/core.h>
 
@@ -10,27 +10,6 @@
 
 namespace smelt::remote {
 namespace {
-
-std::vector<Option> options() {
-    const auto ranged = [](const char* name, Value fallback, double minimum, double maximum) {
-        return Option{.name = name, .fallback = std::move(fallback), .minimum = minimum, .maximum = maximum};
-    };
-    constexpr double day = 86'400;
-    const RemoteSettings usual;
-    const FarmSettings farm;
-    return {{"cache", ""},
-            {"execute", ""},
-            {"instance", ""},
-            {"worker", ""},
-            {"read_only", usual.read_only},
-            {"local", farm.uses_local_cores},
-            ranged("connections", std::int64_t{usual.connections}, 1, 256),
-            ranged("jobs", std::int64_t{farm.jobs}, 1, 256),
-            ranged("retries", std::int64_t{farm.server.retries}, 0, 10),
-            ranged("timeout", farm.server.timeout.count(), 0.01, day),
-            ranged("upload_timeout", usual.upload_timeout.count(), 0, day),
-            ranged("queue_timeout", farm.queue_timeout.count(), 0.01, day)};
-}
 
 Settings read_keys(const TomlNode& table) {
     const std::vector<Option> known = options();
