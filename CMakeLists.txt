@@ -6,6 +6,7 @@ option(SMELT_DEVELOPER "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/toolchain.cmake)
 include(cmake/targets.cmake)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME smelt)
 
 add_subdirectory(runtime)
 add_library(smelt_formats INTERFACE)

@@ -8,10 +8,15 @@ option(SMELT_RUNTIME_SIMD "Use SSE2 or NEON where the target has them" ON)
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 include(cmake/dependencies.cmake)
+if(SMELT_RUNTIME_PROBLEM)
+    message(FATAL_ERROR "${SMELT_RUNTIME_PROBLEM}")
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(smelt_runtime STATIC ${sources})
-add_library(Smelt::runtime ALIAS smelt_runtime)
+if(NOT TARGET Smelt::runtime) # find_package(Smelt) may have offered the installed one.
+    add_library(Smelt::runtime ALIAS smelt_runtime)
+endif()
 set_target_properties(smelt_runtime PROPERTIES EXPORT_NAME runtime POSITION_INDEPENDENT_CODE ON)
 target_compile_features(smelt_runtime PRIVATE cxx_std_17)
 target_include_directories(smelt_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>

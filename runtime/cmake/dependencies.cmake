@@ -1,12 +1,13 @@
 # smelt_runtime_dependency(NAME HEADER TARGETS...) makes Smelt::NAME from the first of a game's own TARGETS that exists,
-# or else from the system's library. SMELT_<NAME>_INCLUDE and SMELT_<NAME>_LIBRARY say where that is.
+# or else from the system's library. SMELT_<NAME>_INCLUDE and SMELT_<NAME>_LIBRARY say where that is. With neither, it
+# sets SMELT_RUNTIME_PROBLEM.
 function(smelt_runtime_dependency name header)
     if(TARGET Smelt::${name})
         return()
     endif()
-    add_library(Smelt::${name} INTERFACE IMPORTED GLOBAL)
     foreach(target ${ARGN})
         if(TARGET ${target})
+            add_library(Smelt::${name} INTERFACE IMPORTED GLOBAL)
             target_link_libraries(Smelt::${name} INTERFACE ${target})
             return()
         endif()
@@ -15,12 +16,16 @@ function(smelt_runtime_dependency name header)
     find_path(${prefix}_INCLUDE ${header})
     find_library(${prefix}_LIBRARY NAMES ${name} ${name}_static)
     if(NOT ${prefix}_INCLUDE OR NOT ${prefix}_LIBRARY)
-        message(FATAL_ERROR "Smelt's runtime needs ${name}: install it, or set ${prefix}_INCLUDE and ${prefix}_LIBRARY")
+        set(SMELT_RUNTIME_PROBLEM
+            "Smelt's runtime needs ${name}: install it, or set ${prefix}_INCLUDE and ${prefix}_LIBRARY" PARENT_SCOPE)
+        return()
     endif()
+    add_library(Smelt::${name} INTERFACE IMPORTED GLOBAL)
     target_include_directories(Smelt::${name} INTERFACE ${${prefix}_INCLUDE})
     target_link_libraries(Smelt::${name} INTERFACE ${${prefix}_LIBRARY})
 endfunction()
 
+unset(SMELT_RUNTIME_PROBLEM)
 smelt_runtime_dependency(zstd zstd.h libzstd_static libzstd_shared)
 if(SMELT_RUNTIME_MESHOPTIMIZER)
     smelt_runtime_dependency(meshoptimizer meshoptimizer.h meshoptimizer)
