@@ -81,7 +81,8 @@ Json option_schema(const Option& option, const std::string& address, bool captur
     Json schema = forms.size() == 1 ? forms.front() : Json{{"anyOf", forms}};
     schema["description"] = option.help;
     const Json fallback = front::to_json(option.fallback);
-    if (!fallback.empty() && fallback != "") schema["default"] = fallback;
+    const bool is_blank = fallback.is_string() ? fallback.get_ref<const std::string&>().empty() : fallback.empty();
+    if (!is_blank) schema["default"] = fallback;
     return schema;
 }
 
