@@ -2,9 +2,9 @@
 
 #include "os/environment.hpp"
 #include "os/program.hpp"
+#include "os/spawn.hpp"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -20,32 +20,22 @@ constexpr int first_passed_descriptor = 3;
 } // namespace
 
 Process::Process(std::vector<std::string> command, std::span<const Descriptor* const> passed) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    Spawn spawn;
+    spawn.pass(STDERR_FILENO, STDOUT_FILENO);
     // Copies above the target numbers, so that moving one into place can't overwrite another.
     std::vector<Descriptor> copies;
     for (const Descriptor* descriptor : passed) {
         const int target = first_passed_descriptor + static_cast<int>(copies.size());
         copies.emplace_back(fcntl(descriptor->number(), F_DUPFD_CLOEXEC, first_passed_descriptor + passed.size()));
-        posix_spawn_file_actions_adddup2(&actions, copies.back().number(), target);
+        spawn.pass(copies.back().number(), target);
     }
-    posix_spawn_file_actions_addclosefrom_np(&actions, first_passed_descriptor + static_cast<int>(passed.size()));
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    spawn.close_from(first_passed_descriptor + static_cast<int>(passed.size()));
+    spawn.open_nothing(STDIN_FILENO);
+    spawn.in_own_group();
 
     const std::string program = command.at(0);
     if (program == own_executable()) command[0] = program_invocation_name;
-    std::vector<char*> arguments(command.size() + 1);
-    for (std::size_t i = 0; i < command.size(); ++i) arguments[i] = command[i].data();
-    const int failure = posix_spawn(&id_, program.c_str(), &actions, &attributes, arguments.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    errno = failure;
-    if (failure != 0) throw_system_error("start", command[0]);
+    if (spawn.start(id_, program, command) != 0) throw_system_error("start", command[0]);
 }
 
 bool Process::is_running() const {

@@ -7,11 +7,11 @@
 #include "base/text.hpp"
 #include "os/folders.hpp"
 #include "os/interrupt.hpp"
+#include "os/spawn.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -32,40 +32,19 @@ using Kind = Ending::Kind;
 /// The most that a pipe can be made to hold, unless the system's limit was raised.
 constexpr std::size_t largest_pipe = 1 << 20;
 
-std::vector<char*> null_ended(std::vector<std::string>& texts) {
-    std::vector<char*> pointers(texts.size() + 1);
-    std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
-    return pointers;
-}
-
 /// Returns the system's reason if it fails.
 int spawn(pid_t& id, const Launch& launch, const Descriptor& output, const Descriptor& errors) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, output.number(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, errors.number(), STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    // In a session of its own it has no terminal, so a prompt fails instead of waiting unseen.
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-
+    Spawn spawn;
+    spawn.pass(output.number(), STDOUT_FILENO);
+    spawn.pass(errors.number(), STDERR_FILENO);
+    spawn.open_nothing(STDIN_FILENO);
+    // So that a prompt fails instead of waiting unseen.
+    spawn.in_own_session();
     setenv("TMPDIR", launch.temporary_folder.c_str(), 1);
     // These may hold credentials, and what a tool prints is shown, stored and shared.
     for (const char* name : {"SMELT_REMOTE_TOKEN", "SMELT_REMOTE_HEADER", "SMELT_REMOTE_CACHE", "SMELT_REMOTE_EXECUTE"})
         unsetenv(name);
-    std::vector<std::string> command = launch.command;
-    const int failure =
-        posix_spawn(&id, command[0].c_str(), &actions, &attributes, null_ended(command).data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
+    return spawn.start(id, launch.command.front(), launch.command);
 }
 
 Ending wait_for(pid_t program, std::chrono::steady_clock::time_point deadline, const Descriptor& lifeline) {
