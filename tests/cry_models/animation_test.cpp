@@ -1,5 +1,5 @@
 #include "cry_models/fixtures.hpp"
-#include "dialects/cryengine/models/animation/intermediate.hpp"
+#include "dialects/cryengine/models/chunks/intermediate.hpp"
 #include "support/files.hpp"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 #include "dialects/cryengine/models/animation/dba.hpp"
-#include "dialects/cryengine/models/animation/intermediate.hpp"
+#include "dialects/cryengine/models/chunks/intermediate.hpp"
 #include "dialects/cryengine/models/dump.hpp"
 #include "dialects/cryengine/models/geometry/bones.hpp"
 #include "dialects/cryengine/models/geometry/outline.hpp"

@@ -1,6 +1,6 @@
 #include "dialects/cryengine/models/animation/caf.hpp"
 
-#include "dialects/cryengine/models/animation/intermediate.hpp"
+#include "dialects/cryengine/models/chunks/intermediate.hpp"
 
 #include <fmt/core.h>
 

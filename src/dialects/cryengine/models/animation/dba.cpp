@@ -1,7 +1,7 @@
 #include "dialects/cryengine/models/animation/dba.hpp"
 
 #include "base/paths.hpp"
-#include "dialects/cryengine/models/animation/intermediate.hpp"
+#include "dialects/cryengine/models/chunks/intermediate.hpp"
 #include "dialects/cryengine/models/database.hpp"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dialects/cryengine/models/animation/caf.hpp"
-#include "dialects/cryengine/models/animation/intermediate.hpp"
+#include "dialects/cryengine/models/chunks/intermediate.hpp"
 #include "model/skeleton.hpp"
 
 namespace smelt::cryengine {

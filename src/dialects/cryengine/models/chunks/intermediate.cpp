@@ -1,4 +1,4 @@
-#include "dialects/cryengine/models/animation/intermediate.hpp"
+#include "dialects/cryengine/models/chunks/intermediate.hpp"
 
 #include "animation/motion.hpp"
 #include "base/portable_math.hpp"

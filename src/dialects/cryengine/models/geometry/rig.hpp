@@ -3,7 +3,7 @@
 // A scene's joints as the engine wants them: one root, no scale in the bind pose, and siblings side by side.
 
 #include "animation/take.hpp"
-#include "dialects/cryengine/models/animation/intermediate.hpp"
+#include "dialects/cryengine/models/chunks/intermediate.hpp"
 #include "dialects/cryengine/models/geometry/bones.hpp"
 #include "model/importer.hpp"
 
