@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "engine/step_summary.hpp"
 #include "engine/timed.hpp"
+#include "engine/windows_names.hpp"
 
 #include <fmt/core.h>
 
@@ -20,6 +21,18 @@ void refuse_repeated_products(const Record& attempt) {
     std::unordered_set<std::string> seen;
     for (const Product& product : attempt.products) {
         if (!seen.insert(fold_case(product.name)).second) throw Error(fmt::format("it makes '{}' twice", product.name));
+    }
+}
+
+/// Of the first only, since the rest are most likely named after the same source.
+void warn_of_unportable_name(Record& attempt, const Asset& asset) {
+    for (const Product& product : attempt.products) {
+        const std::string why = why_windows_refuses(product.name);
+        if (why.empty()) continue;
+        attempt.diagnostics.push_back({Severity::Warning,
+                                       {asset.source},
+                                       fmt::format("Windows would refuse the product '{}', as {}", product.name, why)});
+        return;
     }
 }
 
@@ -72,6 +85,7 @@ Embedded Conclusions::conclude(Job& job) {
     Embedded embedded = offer_for_embedding(attempt, guessed);
 
     if (guessed) attempt.products = guess_products(job);
+    if (!fresh && !attempt.failed && job.publishes) warn_of_unportable_name(attempt, job.asset);
     if (guessed || attempt.failed) attempt.requirements = job.record.requirements;
     start_requirements(job, attempt, !guessed && !attempt.failed);
 

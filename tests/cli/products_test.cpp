@@ -91,5 +91,17 @@ TEST_F(Products, RealArtBuildsFromAnEmptyProjectFile) {
     }
 }
 
+TEST_F(Scenario, ANameThatWindowsWouldRefuseGetsAWarning) {
+    configure("[[rule]]\nmatch = '**/*'\ntype = 'copy'");
+    for (const char* name : {"console.txt", "com10", "my aux.txt", "a.b/null"})
+        write(std::string("content/") + name, "");
+    EXPECT_EQ(build({"--werror"}).status, 0);
+    const Words refused{"AUX.tar.gz", "com1/a", "lpt²", "a:b", "what?", "dot./a", "space ", "tab\t"};
+    for (const std::string& name : refused) write("content/" + name, "");
+    EXPECT_THAT(build().err, HasSubstr("warning: Windows would refuse the product 'a:b', as it has a ':'"));
+    EXPECT_EQ(build({"--werror"}).counts(), "4 fresh, 8 failed");
+    EXPECT_EQ(products().size(), 12);
+}
+
 } // namespace
 } // namespace smelt::test
