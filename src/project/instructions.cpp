@@ -107,10 +107,15 @@ std::string expand_as_literals(const TomlNode& node, std::string_view text, std:
     return expanded;
 }
 
+/// Its settings come from another tool's files alone.
+bool is_of_dialect(const engine::Compiler& compiler) {
+    return !compiler.shown_as.empty();
+}
+
 bool is_plain_setting(const Config& config, std::string_view key) {
     return std::ranges::any_of(config.compilers, [&](const engine::Compiler& compiler) {
         const Option* option = find_option(compiler.options, key);
-        return option && option->keys.empty();
+        return option && option->keys.empty() && !is_of_dialect(compiler);
     });
 }
 
@@ -142,6 +147,7 @@ void check_setting(const Config& config, const Setting& setting, const engine::C
                    std::vector<std::string> reserved) {
     std::optional<Error> refusal;
     for (const engine::Compiler& candidate : config.compilers) {
+        if (!compiler && is_of_dialect(candidate)) continue;
         if (compiler && &candidate != compiler && config.type_behind(&candidate) != compiler) continue;
         for (const Option& option : candidate.options) {
             reserved.push_back(option.name);

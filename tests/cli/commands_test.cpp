@@ -31,6 +31,7 @@ TEST_F(Usage, AMistakeIsStatusTwoWithAHint) {
         {{"build", "--set", "quality"}, "KEY=VALUE"},
         {{"build", "--set", "qualty=fast"}, "did you mean 'quality'?"},
         {{"build", "--set", "quality=fsat"}, "did you mean 'fast'?"},
+        {{"build", "--set", "hqMip=1"}, "unknown key"},
         {{"build", "-C", "nowhere"}, "'nowhere'"},
         {{"status", "--unmatched", "nowhere"}, "'nowhere'"},
         {{"explain"}, "ASSET"},
