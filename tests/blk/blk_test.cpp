@@ -1,5 +1,6 @@
 #include "blk/edit.hpp"
 #include "blk/write.hpp"
+#include "support/seeds.hpp"
 
 #include <gmock/gmock.h>
 
@@ -16,6 +17,7 @@ using testing::StartsWith;
 struct Blk : testing::Test {
     /// As resolved, on one line.
     std::string flat(const std::string& text) {
+        test::keep_seed("blk", as_bytes(text));
         std::string line;
         for (const char c : write_contents(read(text, "a.blk", host))) {
             if (c != ' ' || (!line.empty() && line.back() != ' ')) line += c == '\n' ? ' ' : c;

@@ -1,5 +1,6 @@
 #include "cry_models/fixtures.hpp"
 #include "dialects/cryengine/models/database.hpp"
+#include "support/seeds.hpp"
 
 #include <gmock/gmock.h>
 
@@ -28,6 +29,7 @@ TEST(CryDatabase, HoldsItsClipsUnchangedInEitherByteOrder) {
                                           {"hero/exact.caf", caf_of(turn, false, R"("compressionValue": 0)")}};
     for (const bool big_endian : {false, true}) {
         const File file = write_database(clips, big_endian);
+        keep_seed("dba", file);
         EXPECT_THAT(blocks_of(file), ElementsAre(Field(&Block::swapped, big_endian)));
         const auto stored = parse_database(file);
         ASSERT_EQ(stored.size(), 3);

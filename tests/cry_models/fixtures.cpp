@@ -5,6 +5,7 @@
 #include "dialects/cryengine/models/compilers.hpp"
 #include "engine/context.hpp"
 #include "engine/questions.hpp"
+#include "support/seeds.hpp"
 
 #include <fmt/format.h>
 
@@ -27,6 +28,8 @@ Products run(const engine::Compiler& compiler, const std::string& name, const Fi
     Products products;
     for (const auto& product : outcome.result.products)
         products.files[product.name.resolve(file_name_of(name))] = outcome.blobs.at(product.digest);
+    for (const auto& [product, file] : products.files) keep_seed(extension_of(product).substr(1), file);
+    for (const auto& [path, file] : files) keep_seed(extension_of(path).substr(1), file);
     for (const Diagnostic& warning : outcome.result.warnings) products.warnings.push_back(warning.message);
     return products;
 }

@@ -1,6 +1,7 @@
 #include "dialects/cryengine/textures/crytif.hpp"
 #include "error_of.hpp"
 #include "support/files.hpp"
+#include "support/seeds.hpp"
 #include "texture/read/read.hpp"
 #include "texture/write.hpp"
 
@@ -94,6 +95,7 @@ TEST_P(CryTif, OtherResourcesAndDatasetsStay) {
                "8BIM\x04\x25\0\0\0\0\0\x02zz"s;
     };
     const Bytes file = write_with_libtiff({resources(dataset(40, "/a=1") + dataset(40, "/b=2"))}, GetParam());
+    test::keep_seed("crytif", file);
     EXPECT_EQ(read_crytif_settings(file), "/a=1 /b=2");
     EXPECT_EQ(with_crytif_settings(file, "/a=1 /b=2"), file);
     for (const char* settings : {"/c=3", "/c=33"}) {

@@ -3,6 +3,7 @@
 #include "model/pose.hpp"
 #include "model/read/read.hpp"
 #include "support/files.hpp"
+#include "support/seeds.hpp"
 
 #include <gmock/gmock.h>
 
@@ -23,6 +24,7 @@ auto near(float x, float y, float z) {
 
 struct Dag : testing::Test {
     Scene read(const std::string& file) {
+        keep_seed("dag", as_bytes(file));
         return model::read_model(as_bytes(file), ".dag",
                                  {.warn = [&](std::string text) { warnings.push_back(std::move(text)); }});
     }

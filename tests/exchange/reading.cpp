@@ -4,6 +4,7 @@
 #include "model/exchange/exchange.hpp"
 #include "model/pose.hpp"
 #include "model/validate.hpp"
+#include "support/seeds.hpp"
 
 #include <random>
 
@@ -32,6 +33,7 @@ Scene Reading::scene(std::string_view file) {
     const auto importer = std::ranges::find(importers, std::vector{extension}, &model::Importer::extensions);
     Scene read = importer->read(as_bytes(file), host);
     model::validate(read);
+    keep_seed(extension.substr(1), as_bytes(file));
     return read;
 }
 

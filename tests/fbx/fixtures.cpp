@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "model/fbx/fbx.hpp"
 #include "model/validate.hpp"
+#include "support/seeds.hpp"
 
 #include <cmath>
 
@@ -32,6 +33,7 @@ Scene load_scene(ByteView bytes, std::vector<std::string>* warnings) {
     if (warnings) host.warn = [&](std::string message) { warnings->push_back(std::move(message)); };
     Scene scene = fbx_importer().read(bytes, host);
     validate(scene);
+    keep_seed("fbx", bytes);
     return scene;
 }
 

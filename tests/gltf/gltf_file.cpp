@@ -4,6 +4,7 @@
 #include "model/gltf/format.hpp"
 #include "model/validate.hpp"
 #include "support/files.hpp"
+#include "support/seeds.hpp"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -86,6 +87,7 @@ Scene read(ByteView file, std::vector<std::string>* warnings) {
                                            warnings->push_back(message);
                                        }});
     validate(scene);
+    smelt::test::keep_seed("gltf", file);
     return scene;
 }
 

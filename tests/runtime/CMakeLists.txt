@@ -4,7 +4,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # The runtime again under the sanitizers, with a C program that damages files in every way.
 file(GLOB runtime_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/runtime/src/*.cpp)
-add_executable(damage programs/damage.c programs/seal.cpp ${runtime_sources})
+add_executable(damage programs/damage.c programs/seal.cpp programs/use.c ${runtime_sources})
 target_include_directories(damage PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(damage PRIVATE smelt_formats PkgConfig::zstd meshoptimizer::meshoptimizer)
 target_compile_options(damage PRIVATE -O1 -fsanitize=address,undefined -fno-sanitize-recover=all

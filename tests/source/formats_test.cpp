@@ -5,6 +5,7 @@
 #include "dialects/source/project/gitignore.hpp"
 #include "dialects/source/project/mca.hpp"
 #include "dialects/source/project/vmt.hpp"
+#include "support/seeds.hpp"
 
 #include <gmock/gmock.h>
 
@@ -18,6 +19,7 @@ using Files = std::map<std::string, std::string>;
 using Words = std::vector<std::string>;
 
 Qc read(const std::string& text, const Files& others = {}) {
+    test::keep_seed("qc", as_bytes(text));
     return read_qc(as_bytes(text), "a.qc", [&](const std::string& path) -> std::optional<ByteView> {
         if (path == "a.qc") return as_bytes(text);
         const auto found = others.find(fold_case(path));

@@ -1,5 +1,6 @@
 #include "base/error.hpp"
 #include "dialects/source/text/keyvalues.hpp"
+#include "support/seeds.hpp"
 
 #include <gmock/gmock.h>
 
@@ -20,6 +21,7 @@ std::string outline(const KeyValue& block) {
 }
 
 std::string failure(std::string_view text) try {
+    test::keep_seed("vmt", as_bytes(text));
     return "read " + outline(read_keyvalues(text, "a.vmt"));
 } catch (const Error& error) {
     return to_string(error.diagnostic().place) + " " + error.what();

@@ -1,4 +1,4 @@
-add_library(test_support STATIC files.cpp psnr.cpp)
+add_library(test_support STATIC files.cpp psnr.cpp seeds.cpp)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_support PUBLIC smelt_base)
 

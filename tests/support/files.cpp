@@ -1,5 +1,7 @@
 #include "support/files.hpp"
 
+#include "support/seeds.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
@@ -14,6 +16,7 @@ TempFolder::TempFolder() : path_(fs::canonical(fs::temp_directory_path()) / "sme
 }
 
 TempFolder::~TempFolder() {
+    keep_seeds_in(path_);
     std::error_code ignored;
     fs::remove_all(path_, ignored);
 }

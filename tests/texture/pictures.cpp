@@ -1,5 +1,6 @@
 #include "pictures.hpp"
 
+#include "support/seeds.hpp"
 #include "texture/read/readers.hpp"
 
 #include <gmock/gmock.h>
@@ -56,6 +57,7 @@ Pixels pixels_of(PixelView view) {
 }
 
 Pixels pixels_in(ByteView file) {
+    keep_seed(image_container(file).value_or("unknown"), file);
     return pixels_of(read_image(file).image.view());
 }
 
@@ -93,6 +95,7 @@ std::string error_reading(ByteView file) {
 }
 
 void expect_header_and_truncations_right(ByteView file) {
+    keep_seed(image_container(file).value_or("unknown"), file);
     const Image image = read_image(file).image;
     const auto header = peek_image(read_at(file));
     ASSERT_TRUE(header);

@@ -1,6 +1,7 @@
 #include "texture_files.hpp"
 
 #include "pictures.hpp"
+#include "support/seeds.hpp"
 #include "texture/codec/decode.hpp"
 #include "texture/read/readers.hpp"
 
@@ -36,6 +37,7 @@ std::vector<Layout> every_shape(Format format) {
 
 void expect_holds_random_texture(ByteView file, const Layout& layout) {
     const TextureFile texture = read_texture(file);
+    keep_seed(name_of(texture.container), file);
     ASSERT_EQ(texture.layout, layout);
     EXPECT_EQ(texture.metadata, sample_metadata);
     EXPECT_EQ(read_metadata(file), sample_metadata);
@@ -71,6 +73,7 @@ std::string error_reading_texture(ByteView file) {
 
 std::vector<float> first_image_values(ByteView file) {
     const TextureFile texture = read_texture(file);
+    keep_seed(name_of(texture.container), file);
     const auto [width, height] = texture.layout.extent;
     const Bytes pixels = decode(texture.image(0, 0), texture.layout.format, width, height);
     return values_of({pixels.data(), width, height, info(texture.layout.format).depth});

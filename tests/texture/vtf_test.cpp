@@ -2,6 +2,7 @@
 #include "compilers/texture_dump.hpp"
 #include "compiling.hpp"
 #include "support/files.hpp"
+#include "support/seeds.hpp"
 #include "texture/container/vtf.hpp"
 #include "texture/container/vtf_formats.hpp"
 #include "texture/source.hpp"
@@ -23,6 +24,7 @@ Bytes random_vtf(const Layout& layout, const VtfOptions& options = {}) {
 }
 
 void expect_random_images(ByteView file, const Layout& layout) {
+    keep_seed("vtf", file);
     const TextureFile texture = read_texture(file);
     ASSERT_EQ(texture.layout, layout);
     for (int i = 0; i < layout.levels * layout.slices(); ++i) {
