@@ -64,6 +64,42 @@ TomlNode convert(const toml::node& from, std::string key, Place place) {
     return node;
 }
 
+/// Where the string that opens at `start` has its last quote. The parser will report one that has no end.
+std::size_t end_of_string(std::string_view text, std::size_t start) {
+    const char quote = text[start];
+    const std::string triple(3, quote);
+    const bool is_triple = text.substr(start).starts_with(triple);
+    for (std::size_t at = start + (is_triple ? 3 : 1); at < text.size(); ++at) {
+        if (text[at] == '\\' && quote == '"') {
+            ++at;
+        } else if (is_triple && text.substr(at).starts_with(triple)) {
+            // It may itself end with quotes.
+            return std::min(text.find_first_not_of(quote, at), text.size()) - 1;
+        } else if (!is_triple && text[at] == quote) {
+            return at;
+        }
+    }
+    return text.size();
+}
+
+/// A key in an inline table continues the keys around it.
+void refuse_deep_keys(std::string_view text, const std::string& file) {
+    std::vector<std::ptrdiff_t> dots_around{0};
+    std::ptrdiff_t dots = 0;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const char c = text[at];
+        if (c == '"' || c == '\'') at = end_of_string(text, at);
+        if (c == '#') at = std::min(text.find('\n', at), text.size()) - 1;
+        if (c == '[' || c == '{') dots_around.push_back(dots);
+        if ((c == ']' || c == '}') && dots_around.size() > 1) dots_around.pop_back();
+        if (c == ',' || c == '\n') dots = dots_around.back();
+        if (c == '.' && ++dots > most_dots_in_a_key) {
+            const Place place{file, 1 + static_cast<int>(std::ranges::count(text.substr(0, at), '\n'))};
+            throw Error(place, fmt::format("a key has more than {} parts", most_dots_in_a_key));
+        }
+    }
+}
+
 /// The parser's messages begin "Error while parsing", which would follow our own "error:".
 std::string reworded(std::string_view description) {
     constexpr std::string_view opening = "Error while parsing ";
@@ -124,10 +160,8 @@ TomlNode parse_toml(std::string_view text, const std::string& file) {
         if (!is_utf8(line) || line.find('\0') != line.npos) {
             throw Error(place, "this isn't UTF-8 text", "save it as UTF-8");
         }
-        if (std::ranges::count(line.substr(0, line.find_first_of("=#")), '.') > most_dots_in_a_key) {
-            throw Error(place, fmt::format("a key has more than {} parts", most_dots_in_a_key));
-        }
     }
+    refuse_deep_keys(text, file);
     try {
         return convert(toml::parse(text), "", {file});
     } catch (const toml::parse_error& error) {

@@ -77,11 +77,11 @@ class Limits(unittest.TestCase):
     def test_images_within_the_limit_that_lack_their_pixels(self) -> None:
         for name, contents, message in [
             ("a.png", png(16384), "PNG"),
-            ("a.tga", struct.pack("<3B9x2H2B", 0, 0, 10, 16384, 16384, 32, 8), "ends"),
-            ("a.bmp", b"BM" + struct.pack("<8x2I2i2H24x", 54, 40, 16384, 16384, 1, 24), "ends"),
-            ("a.psd", b"8BPS" + struct.pack(">H6xH2I2H14x", 1, 3, 16384, 16384, 32, 3), "ends"),
+            ("a.tga", struct.pack("<3B9x2H2B", 0, 0, 10, 16384, 16384, 32, 8), "truncated"),
+            ("a.bmp", b"BM" + struct.pack("<8x2I2i2H24x", 54, 40, 16384, 16384, 1, 24), "truncated"),
+            ("a.psd", b"8BPS" + struct.pack(">H6xH2I2H14x", 1, 3, 16384, 16384, 32, 3), "truncated"),
             ("a.hdr", b"#?RADIANCE\n\n-Y 16384 +X 16384\n", "truncated"),
-            ("a.dds", dds(16384, 2048), "ends"),
+            ("a.dds", dds(16384, 2048), "truncated"),
         ]:
             self.refuse(name, contents, message, "smelt convert {} -o out.dds")
 
@@ -117,16 +117,24 @@ class Limits(unittest.TestCase):
         self.refuse("e.toml", "a = " + "[" * MANY, "depth of 256")
         self.refuse("f.toml", "a = " + ("{" + "a." * 900 + "a = ") * 250 + "1" + "}" * 250, "more than 1000 parts")
 
+    def test_dots_outside_keys_are_not_counted(self) -> None:
+        dots = "." * 2000
+        (self.folder / "a.toml").write_text(f"# {dots}\na = [\n{'0.5, ' * 2000}\n]\nb = \"\\\"{dots}\"\n"
+                                            f"c = '''\n{dots}''''\nd = '{dots}'\n")
+        subprocess.run([SMELT, "dump", "a.toml"], cwd=self.folder, stdout=subprocess.DEVNULL, check=True)
+
     def test_shaders(self) -> None:
+        (self.folder / "content").mkdir()
+        (self.folder / "smelt.toml").touch()
         for i in range(40):
-            (self.folder / f"{i}.glsl").write_text(f'#include "{i + 1}.glsl"\n' * 2)
-        (self.folder / "40.glsl").write_text("\n")
-        self.refuse("a.frag", '#version 450\n#include "0.glsl"\n', "more than 10000 times", "smelt convert {} -o a.spv")
+            (self.folder / f"content/{i}.glsl").write_text(f'#include "{i + 1}.glsl"\n' * 2)
+        (self.folder / "content/40.glsl").write_text("\n")
+        self.refuse("content/a.frag", '#version 450\n#include "0.glsl"\n', "more than 10000 times", "smelt build --once")
 
     def test_dagor(self) -> None:
         self.refuse("a.blk", "a{" * MANY, "more than 128 deep")
         self.refuse("b.blk", "a{}" * 1_000_001, "1000000 ")
-        self.refuse("c.blk", "a0{x:i=1}\n" + "".join(f'"@clone-last:a0"{{}}\n' for _ in range(MANY)), "at most")
+        self.refuse("c.blk", "a{" + "x:i=1;" * 1000 + "}\n" + '"@clone-last:a"{}\n' * MANY, "at most")
         for i in range(30):
             (self.folder / f"{i}.blk").write_text(f'include "{i + 1}.blk"\n' * 2)
         (self.folder / "30.blk").write_text("\n")
@@ -136,7 +144,8 @@ class Limits(unittest.TestCase):
         self.refuse("a.vmt", "a{" * MANY, "more than 64 deep")
         self.refuse("b.vmt", " " * (2**22 + 1), "limit of 4")
         self.refuse("a.mca", '{"a":' * MANY, "more than 32 deep")
-        self.refuse("a.qc", "$definemacro a b \\\\\n$a 1\n$a 1\n", "64 deep")
+        doubling = "".join(f"$definemacro m{i} \\\\\n$m{i + 1} $m{i + 1}\n" for i in range(40))
+        self.refuse("a.qc", doubling + "$m0\n", "more than 20000 times")
         self.refuse("b.qc", "a" * MANY, "longer than 4096")
         self.refuse("c.qc", "$pushd a\n" * MANY, "more than 64 deep")
 
@@ -144,8 +153,9 @@ class Limits(unittest.TestCase):
         self.refuse("a.cgf", b"CrCh" + struct.pack("<3I", 0x746, HUGE, 16), "table")
         run = "smelt-rc /job={}"
         self.refuse("a.xml", '<RCJobs><a><Run Job="a"/></a><Run Job="a"/></RCJobs>', "more than 64 deep", run)
-        doubling = "".join(f'<a{i}><Run Job="a{i + 1}"/><Run Job="a{i + 1}"/></a{i}>' for i in range(22))
-        self.refuse("b.xml", f'<RCJobs>{doubling}<a22/><Run Job="a0"/></RCJobs>', "more than 100000 elements", run)
+        doubling = "".join(f'<a{i}><Run Job="a{i + 1}"/><Run Job="a{i + 1}"/></a{i}>' for i in range(60))
+        self.refuse("b.xml", f'<RCJobs>{doubling}<a60/><Run Job="a0"/></RCJobs>', "more than 100000 elements", run)
         self.refuse("c.xml", '<RCJobs><Properties a="a"/>' + '<Properties a="${a}${a}"/>' * 60 + "</RCJobs>",
                     "longer than 64", run)
         self.refuse("d.xml", "<a>" * MANY + "</a>" * MANY, "more than 100 deep", run)
+        self.refuse("e.xml", " " * (2**24 + 1), "larger than 16", run)

@@ -1,6 +1,7 @@
 #include "dialects/cryengine/models/config.hpp"
 
 #include "base/text.hpp"
+#include "dialects/cryengine/models/limits.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -14,10 +15,9 @@ namespace smelt::cryengine {
 namespace {
 
 constexpr std::string_view white_space = " \t\r\n";
-constexpr int deepest = 100;
 
 void check_depth(int depth) {
-    if (depth > deepest) throw Error(fmt::format("settings are nested more than {} deep", deepest));
+    if (depth > deepest_settings) throw Error(fmt::format("settings are nested more than {} deep", deepest_settings));
 }
 
 Place place_of(std::string_view text, std::size_t offset) {
@@ -84,6 +84,7 @@ bool is_xml(ByteView file) {
 }
 
 ConfigNode read_xml(ByteView file) {
+    refuse_large_settings(file);
     pugi::xml_document document;
     const pugi::xml_parse_result result = document.load_buffer(file.data(), file.size());
     if (!result)
@@ -92,6 +93,7 @@ ConfigNode read_xml(ByteView file) {
 }
 
 ConfigNode read_json(ByteView file) {
+    refuse_large_settings(file);
     const std::string_view text = without_byte_order_mark(as_text(file));
     try {
         return from_json(nlohmann::json::parse(text, nullptr, true, /*ignore_comments=*/true), "", 0);

@@ -1,16 +1,28 @@
 #include "dialects/cryengine/project/xml.hpp"
 
 #include "base/text.hpp"
+#include "dialects/cryengine/models/limits.hpp"
 
 #include <algorithm>
 #include <sstream>
 
 namespace smelt::cryengine {
+namespace {
+
+/// It stops at the first node that is too deep, whose indentation alone could take gigabytes to save.
+struct DepthCheck : pugi::xml_tree_walker {
+    bool for_each(pugi::xml_node&) override { return depth() <= deepest_settings; }
+};
+
+} // namespace
 
 XmlFile::XmlFile(Bytes bytes, std::string file) : path(std::move(file)), bytes_(std::move(bytes)) {
+    refuse_large_settings(bytes_, {path});
     const pugi::xml_parse_result result =
         document_.load_buffer(bytes_.data(), bytes_.size(), pugi::parse_default | pugi::parse_comments);
     if (!result) throw Error(place_at(result.offset), "this isn't valid XML: " + fold_case(result.description()));
+    if (DepthCheck check; !document_.traverse(check))
+        throw Error(Place{path}, "elements are nested more than " + std::to_string(deepest_settings) + " deep");
 }
 
 Place XmlFile::place_at(std::ptrdiff_t offset) const {

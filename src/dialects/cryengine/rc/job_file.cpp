@@ -15,6 +15,8 @@ namespace {
 
 /// Of `Run`, `if` and `Include` inside each other.
 constexpr int deepest = 64;
+/// Groups that each run the next one twice would take years.
+constexpr int most_elements_run = 100'000;
 constexpr std::size_t longest_value = 1 << 16;
 
 class Interpreter {
@@ -74,6 +76,8 @@ private:
 
     /// Any other element is a group, which only `Run` and /jobtarget run.
     void run_element(const XmlFile& file, pugi::xml_node node, int depth) try {
+        if (++elements_run_ > most_elements_run)
+            throw Error(fmt::format("more than {} elements are run", most_elements_run));
         if (is_named(node, "Properties") || is_named(node, "DefaultProperties")) {
             for (const pugi::xml_attribute attribute : node.attributes()) {
                 const std::string key = fold_case(attribute.name());
@@ -112,6 +116,7 @@ private:
     Options properties_;
     const JobRunner& run_;
     std::deque<XmlFile> files_;
+    int elements_run_ = 0;
     bool goes_on_ = true;
 };
 
