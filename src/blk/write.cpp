@@ -9,7 +9,7 @@
 namespace smelt::blk {
 namespace {
 
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
     constexpr std::string_view special = "\n\r\t\"~", escapes = "nrt\"~";
     std::string spelled = "\"";
     for (const char c : text) {
@@ -21,7 +21,7 @@ std::string quoted(std::string_view text) {
 }
 
 struct Speller {
-    std::string operator()(const std::string& text) const { return quoted(text); }
+    std::string operator()(const std::string& text) const { return in_quotes(text); }
     std::string operator()(bool flag) const { return flag ? "yes" : "no"; }
     std::string operator()(std::int64_t number) const { return fmt::to_string(number); }
     std::string operator()(float number) const { return fmt::to_string(number); }
@@ -57,8 +57,8 @@ void add_block(std::string& text, const Block& block, std::size_t indent) {
 } // namespace
 
 std::string write_name(std::string_view name) {
-    if (name.empty()) return quoted("@null");
-    return std::ranges::all_of(name, is_name_character) ? std::string(name) : quoted(name);
+    if (name.empty()) return in_quotes("@null");
+    return std::ranges::all_of(name, is_name_character) ? std::string(name) : in_quotes(name);
 }
 
 std::string write(const Parameter& parameter) {

@@ -11,7 +11,7 @@ namespace smelt::cli {
 namespace {
 
 /// Graphviz reads escapes and entities inside quotes too.
-std::string quoted(std::string_view text) {
+std::string in_quotes(std::string_view text) {
     std::string escaped;
     for (const char c : printable(text)) {
         if (c == '"' || c == '\\') escaped += '\\';
@@ -24,16 +24,16 @@ std::string quoted(std::string_view text) {
 /// Files are named from "//", which keeps them apart from assets.
 std::string draw_use(const std::string& user, const Use& use, std::set<std::string>& drawn_files) {
     if (use.is_asset()) {
-        return fmt::format("  {} -> {}{};\n", quoted(user), quoted(use.name),
+        return fmt::format("  {} -> {}{};\n", in_quotes(user), in_quotes(use.name),
                            use.how == "embed" ? " [style=bold, label=embeds]" : "");
     }
-    const std::string node = quoted("//" + use.name);
+    const std::string node = in_quotes("//" + use.name);
     std::string lines;
     if (drawn_files.insert(node).second) {
         lines = fmt::format("  {} [label={}, shape={}, style=solid, color=gray55, fontcolor=gray35];\n", node,
-                            quoted(use.name), use.how == "run" ? "cds" : "note");
+                            in_quotes(use.name), use.how == "run" ? "cds" : "note");
     }
-    return lines + fmt::format("  {} -> {} [style=dashed, color=gray55];\n", quoted(user), node);
+    return lines + fmt::format("  {} -> {} [style=dashed, color=gray55];\n", in_quotes(user), node);
 }
 
 } // namespace
@@ -52,7 +52,7 @@ std::string draw_graph(const OpenProject& project, const engine::Selection& sele
     std::set<std::string> drawn_files;
     for (std::size_t next = 0; next < open.size(); ++next) {
         const engine::Asset& asset = assets[open[next]];
-        text += fmt::format("  {};\n", quoted(asset.name));
+        text += fmt::format("  {};\n", in_quotes(asset.name));
         for (Use use : uses_of(project, asset)) {
             const bool goes_without_saying = use.how == "source" && use.name.ends_with('/' + asset.name);
             if (use.how == "absent" || goes_without_saying) continue;

@@ -17,7 +17,7 @@ set(seeds ${PROJECT_BINARY_DIR}/seeds)
 add_executable(fuzz_tests replay_test.cpp)
 target_link_libraries(fuzz_tests PRIVATE fuzz_targets GTest::gtest_main)
 target_compile_options(fuzz_tests PRIVATE -O0)
-target_compile_definitions(fuzz_tests PRIVATE SEEDS_PATH="${seeds}" FINDINGS_PATH="${CMAKE_CURRENT_SOURCE_DIR}/findings")
+target_compile_definitions(fuzz_tests PRIVATE SEEDS_PATH="${seeds}")
 set_target_properties(fuzz_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 add_test(NAME Fuzz.SeedsAreGathered COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/gather_seeds.py

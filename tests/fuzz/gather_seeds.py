@@ -25,7 +25,8 @@ TESTS = {
 }
 # These would add thousands of files that differ in one byte.
 LEFT_OUT = "*Damage*:*Truncat*:*Corpus*"
-COMMITTED = ["tests/import/released/*", "examples/dagor/**/*.blk", "examples/source/**/*.vmt", "examples/source/**/*.qc"]
+COMMITTED = ["tests/import/released/*", "examples/dagor/**/*.blk", "examples/source/**/*.vmt",
+             "examples/source/**/*.qc"]
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 
 import argparse
 import re
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -11,11 +12,17 @@ from pathlib import Path
 FLAGS = ["-timeout=20", "-rss_limit_mb=2048", "-malloc_limit_mb=1024", "-max_len=32768", "-print_final_stats=1"]
 
 
+def cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def fuzz(fuzzer: Path, target: str, sample: bytes, seeds: list[Path], work: Path, seconds: int) -> bool:
     corpus = work / target
     corpus.mkdir(parents=True, exist_ok=True)
     (corpus / "sample").write_bytes(sample)
     log = work / f"{target}.log"
+    before = cpu_seconds()
     with log.open("w") as output:
         status = subprocess.run([fuzzer, f"--target={target}", *FLAGS, f"-max_total_time={seconds}",
                                  f"-artifact_prefix={work}/{target}-", corpus, *seeds],
@@ -27,7 +34,7 @@ def fuzz(fuzzer: Path, target: str, sample: bytes, seeds: list[Path], work: Path
 
     runs, edges = int(last(r"executed_units: (\d+)")), int(last(r"cov: (\d+)"))
     verdict = "nothing found" if status == 0 else f"FOUND {last(r'written to (.+)')}, see {log}"
-    print(f"{target:13}{runs:11,} runs{edges:8,} edges  {verdict}", flush=True)
+    print(f"{target:13}{cpu_seconds() - before:5.0f} CPU s{runs:11,} runs{edges:8,} edges  {verdict}", flush=True)
     return status == 0
 
 

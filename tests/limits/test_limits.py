@@ -1,4 +1,4 @@
-"""A file past a limit of docs/limits.md is refused by name, in little memory. SMELT_FIGURES=1 prints each one's cost."""
+"""A file past a limit of docs/limits.md is refused by name, in little memory. SMELT_FIGURES=1 prints the costs."""
 
 import os
 import struct
@@ -49,7 +49,8 @@ class Limits(unittest.TestCase):
         (self.folder / name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
         program, *words = command.format(name).split()
         with self.subTest(file=name, message=message), tempfile.TemporaryFile() as output:
-            process = subprocess.Popen([SMELT.with_name(program), *words], cwd=self.folder, stdout=output, stderr=output)
+            process = subprocess.Popen([SMELT.with_name(program), *words], cwd=self.folder, stdout=output,
+                                       stderr=output)
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
             output.seek(0)
@@ -89,8 +90,9 @@ class Limits(unittest.TestCase):
         self.refuse("a.fbx", "; FBX 7.4.0 project file\n" + "A: {\n" * MANY, "deep")
         self.refuse("a.gltf", gltf('"extras": ' + "[" * MANY + "]" * MANY), "more than 64 deep")
         self.refuse("b.gltf", gltf('"nodes": [' + "{}," * 2**20 + "{}]"), "more than 1048576 nodes")
-        self.refuse("c.gltf", gltf('"nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],'
-                                   '"accessors": [{"componentType": 5126, "type": "VEC3", "count": 200000000}]'), "accessor")
+        zeros = ('"nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],'
+                 '"accessors": [{"componentType": 5126, "type": "VEC3", "count": 200000000}]')
+        self.refuse("c.gltf", gltf(zeros), "accessor")
         self.refuse("a.dae", collada(scene("<node>" * MANY + "</node>" * MANY)), "more than 1000 deep")
         doubling = "".join(f'<node id="n{i}">' + f'<instance_node url="#n{i + 1}"/>' * 2 + "</node>" for i in range(60))
         self.refuse("b.dae", collada(f'<library_nodes>{doubling}<node id="n60"/></library_nodes>' +
@@ -129,7 +131,8 @@ class Limits(unittest.TestCase):
         for i in range(40):
             (self.folder / f"content/{i}.glsl").write_text(f'#include "{i + 1}.glsl"\n' * 2)
         (self.folder / "content/40.glsl").write_text("\n")
-        self.refuse("content/a.frag", '#version 450\n#include "0.glsl"\n', "more than 10000 times", "smelt build --once")
+        self.refuse("content/a.frag", '#version 450\n#include "0.glsl"\n', "more than 10000 times",
+                    "smelt build --once")
 
     def test_dagor(self) -> None:
         self.refuse("a.blk", "a{" * MANY, "more than 128 deep")

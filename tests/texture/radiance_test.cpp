@@ -1,5 +1,6 @@
 #include "base/byte_io.hpp"
 #include "pictures.hpp"
+#include "support/seeds.hpp"
 
 #include <gmock/gmock.h>
 
@@ -20,6 +21,7 @@ Bytes write_radiance(const std::string& size, const Bytes& scanlines,
 }
 
 std::vector<float> float_reds_in(ByteView file) {
+    keep_seed("hdr", file);
     const std::vector<float> values = values_of(texture::read_image(file).image.view());
     std::vector<float> reds;
     for (std::size_t i = 0; i < values.size(); i += 4) reds.push_back(values[i]);
