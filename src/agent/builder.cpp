@@ -6,6 +6,7 @@
 #include "os/folders.hpp"
 #include "os/interrupt.hpp"
 #include "os/memory.hpp"
+#include "os/presence.hpp"
 
 #include <algorithm>
 
@@ -13,6 +14,13 @@ namespace smelt::agent {
 namespace {
 
 constexpr const char* waiting_for_lock = "Another smelt is working on this project; waiting for it to finish.";
+
+/// What mends a broken project may raise no event: a module that was never found, or room on the disk. So it is tried
+/// again and again, for at most a tenth of the time.
+std::chrono::steady_clock::duration pause_after(std::chrono::steady_clock::time_point attempt) {
+    using namespace std::chrono;
+    return std::max<steady_clock::duration>(1s, (steady_clock::now() - attempt) * 9);
+}
 
 bool asks_status(const Errand& errand) {
     return errand.command.kind == Command::Kind::Status;
@@ -30,9 +38,14 @@ Builder::Builder(Hub& hub, Follower& follower) : hub_(hub), follower_(follower) 
 
 void Builder::run() {
     bool has_built = false;
-    for (std::optional<Orders> orders(std::in_place); orders; orders = hub_.inbox.take()) {
+    std::optional<Diagnostic> last_failure;
+    std::optional<std::chrono::steady_clock::duration> patience;
+    for (std::optional<Orders> orders(std::in_place); orders; orders = hub_.inbox.take(patience)) {
+        const auto start = std::chrono::steady_clock::now();
         try {
             carry_out(*orders);
+            if (!is_broken_) last_failure.reset();
+            if (!is_broken_) patience.reset();
         } catch (const os::Interrupted&) {
             return;
         } catch (const std::exception&) {
@@ -41,7 +54,8 @@ void Builder::run() {
             is_settled_ = false;
             hub_.board.set_problem(failure);
             hub_.board.conclude(project_->catalog(), {}, false);
-            hub_.options.log.diagnostic(failure);
+            if (std::exchange(last_failure, failure) != failure) hub_.options.log.diagnostic(failure);
+            patience = pause_after(start);
             if (!failure.place.file.empty())
                 follower_.watch_file(project_->absolute(failure.place.file), os::file_clock_ns());
         }
@@ -85,8 +99,11 @@ void Builder::carry_out(Orders& orders) {
         reopen();
         announce_others_work(*before);
         std::erase_if(orders.errands, asks_status);
-        // Undoing it at once would make `smelt build --set` useless beside an agent.
-        if (!has_work && orders.errands.empty()) return;
+        // Undoing it at once would make `smelt build --set` useless beside an agent. But a product that the new
+        // records don't vouch for either is somebody else's doing.
+        Impact damage;
+        if (!has_work) project_->judge_products(orders.changes, damage);
+        if (!has_work && orders.errands.empty() && damage.overwritten.empty() && damage.robbed.empty()) return;
     }
     settle(orders, impact, for_command);
     for (Errand& errand : orders.errands) answer(errand);
@@ -130,11 +147,20 @@ void Builder::reopen() {
     project_ = std::move(opened);
     is_just_opened_ = true;
     is_broken_ = false;
+    hub_.holds.note_new_settings(project_->catalog());
     hub_.set_project(project_);
     hub_.announcer.set_listeners(std::move(listeners));
     hub_.board.list(project_->catalog(), project_->inventory.unmatched);
     hub_.board.set_problem(std::nullopt);
     hub_.board.set_remarks(project_->remarks());
+    for (const std::string& file : project_->included_files()) {
+        // It may have been read, and then removed before it was watched.
+        const std::string path = project_->absolute(file);
+        if (follower_.watch_file(path, started_ns) && !os::stamp_of(path) &&
+            os::may_have_existed_since(path, started_ns)) {
+            hub_.inbox.post({.rescan = true});
+        }
+    }
     watch_outside_files(started_ns);
 }
 

@@ -5,6 +5,8 @@
 #include "os/folders.hpp"
 #include "os/stamp.hpp"
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 namespace smelt::agent {
@@ -18,15 +20,23 @@ public:
         imported_.insert(source);
     }
 
-    /// Until then, or until it changes.
-    void hold_cancelled(const std::string& name) {
+    /// Until then, or until it or its settings change.
+    void hold_cancelled(const engine::Asset& asset) {
         const std::lock_guard lock(mutex_);
-        cancelled_.insert(name);
+        cancelled_[asset.name] = recipes_of(asset);
     }
 
     void note_change(const engine::Asset& asset) {
         const std::lock_guard lock(mutex_);
         cancelled_.erase(asset.name);
+    }
+
+    void note_new_settings(const engine::Catalog& catalog) {
+        const std::lock_guard lock(mutex_);
+        for (const engine::Asset& asset : catalog.assets) {
+            const auto held = cancelled_.find(asset.name);
+            if (held != cancelled_.end() && held->second != recipes_of(asset)) cancelled_.erase(held);
+        }
     }
 
     void release(const engine::Asset& asset) {
@@ -46,7 +56,8 @@ public:
 
     void release_all() {
         const std::lock_guard lock(mutex_);
-        imported_ = cancelled_ = {};
+        imported_.clear();
+        cancelled_.clear();
     }
 
     bool contains(const engine::Asset& asset) const {
@@ -60,9 +71,15 @@ public:
     }
 
 private:
+    static std::vector<Digest> recipes_of(const engine::Asset& asset) {
+        std::vector<Digest> digests(asset.recipes->size());
+        std::ranges::transform(*asset.recipes, digests.begin(), &engine::Recipe::digest);
+        return digests;
+    }
+
     mutable std::mutex mutex_;
     std::set<std::string> imported_;
-    std::set<std::string> cancelled_;
+    std::map<std::string, std::vector<Digest>> cancelled_;
 };
 
 } // namespace smelt::agent

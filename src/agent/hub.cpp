@@ -115,7 +115,7 @@ std::size_t Hub::cancel(std::span<const std::string> names) {
         const State state = board.find(name).value_or(Board::Row()).state;
         if (state != State::Pending && state != State::PendingForced && state != State::InProgress) continue;
         ++count;
-        holds.hold_cancelled(name);
+        holds.hold_cancelled(kept->asset(position));
         const std::lock_guard lock(helm_mutex_);
         if (helm_.project == kept.get()) helm_.steering->cancel(position);
         board.cancel(name);

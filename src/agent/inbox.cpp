@@ -54,10 +54,13 @@ Inbox::Clock::time_point Inbox::release_overdue() {
     return next;
 }
 
-std::optional<Orders> Inbox::take() {
+std::optional<Orders> Inbox::take(std::optional<Clock::duration> patience) {
     std::unique_lock lock(mutex_);
-    for (auto next = release_overdue(); ready_.empty() && !is_closed_; next = release_overdue())
-        posted_.wait_until(lock, next);
+    const auto latest = patience ? Clock::now() + *patience : Clock::time_point::max();
+    for (auto next = release_overdue(); ready_.empty() && !is_closed_; next = release_overdue()) {
+        posted_.wait_until(lock, std::min(next, latest));
+        ready_.rescan |= Clock::now() >= latest;
+    }
     return is_closed_ ? std::nullopt : std::optional(std::exchange(ready_, {}));
 }
 

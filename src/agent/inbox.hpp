@@ -32,8 +32,8 @@ class Inbox {
 public:
     void post(Orders orders);
 
-    /// Waits until there are some. Nothing once it is closed.
-    std::optional<Orders> take();
+    /// Waits until there are some, or orders a scan once `patience` runs out. Nothing once it is closed.
+    std::optional<Orders> take(std::optional<std::chrono::steady_clock::duration> patience = {});
 
     /// Those that come until there is a pause: one checkout, or one save by renaming, is many events.
     Orders take_after_pause();

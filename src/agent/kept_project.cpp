@@ -5,6 +5,7 @@
 #include "engine/roster.hpp"
 #include "os/editing.hpp"
 #include "os/folders.hpp"
+#include "os/search_path.hpp"
 #include "project/file_names.hpp"
 
 #include <algorithm>
@@ -19,13 +20,17 @@ bool holds_settings(std::string_view path) {
     return project::ends_with_any_case(path, ".asset") || project::is_named(file_name_of(path), ".smelt.toml");
 }
 
+bool can_be_made(const engine::Asset& asset) {
+    return !asset.problem && (asset.source.empty() || os::stamp_of(asset.source));
+}
+
 void pin(engine::Catalog& catalog, std::set<std::string> names) {
     for (engine::Asset& asset : catalog.assets) {
-        if (names.erase(asset.name) > 0) asset.on_demand = false;
+        if (names.erase(asset.name) > 0 && (!asset.requested || can_be_made(asset))) asset.on_demand = false;
     }
     for (const std::string& name : names) {
         auto made = catalog.make_asset(name);
-        if (made && made->name == name && !made->problem) catalog.assets.push_back(std::move(*made));
+        if (made && made->name == name && can_be_made(*made)) catalog.assets.push_back(std::move(*made));
     }
 }
 
@@ -39,12 +44,7 @@ KeptProject::KeptProject(const front::Opening& opening, const std::set<std::stri
     add_project_file(std::string(script::script_file_name), script != nullptr);
     add_project_file(std::string(project::project_file_name), config.scans_sources);
     for (const std::string& file : extensions.plugin_files) add_project_file(file, true);
-    if (dialect()) {
-        for (const std::string& file : dialect()->project_files()) add_project_file(file);
-    }
-    if (script) {
-        for (const std::string& file : script->declarations().files) add_project_file(file);
-    }
+    for (const std::string& file : included_files()) add_project_file(file);
 
     std::vector<Dependents::Entry> entries;
     link_hashes_.resize(catalog().assets.size());
@@ -74,6 +74,12 @@ engine::Record KeptProject::record_of(engine::Target target) const {
     return record;
 }
 
+std::vector<std::string> KeptProject::included_files() const {
+    std::vector<std::string> files = dialect() ? dialect()->project_files() : std::vector<std::string>();
+    if (script) std::ranges::copy(script->declarations().files, std::back_inserter(files));
+    return files;
+}
+
 void KeptProject::add_project_file(const std::string& path, std::optional<bool> was_there) {
     const auto found = os::find_file("", path);
     const std::string file = absolute(found.value_or(path));
@@ -99,27 +105,42 @@ bool KeptProject::learn(std::size_t position, std::vector<Dependents::Entry>& en
         if (!record.source.name.empty()) learn_file(record.source, position, entries);
         for (const engine::Input& input : record.inputs) {
             using Kind = engine::Input::Kind;
-            if (input.kind == Kind::File || input.kind == Kind::Program) learn_file(input, position, entries);
+            if (input.kind == Kind::File) learn_file(input, position, entries);
+            if (input.kind == Kind::Program) learn_program(input, position, entries);
             if (input.kind == Kind::Embed) link(Link::Embeds, input.name);
         }
         for (const std::string& name : record.requirements) link(Link::Requires, name);
         for (const engine::Product& product : record.products)
             link(Link::Makes, absolute(path_of(product.name, platform)));
+        // Letting go of a contested name mends its rival.
+        for (const std::string& name : record.withheld) links += hash(name);
     }
     return std::exchange(link_hashes_[position], links) != links;
 }
 
 void KeptProject::learn_file(const engine::Input& input, std::size_t position,
                              std::vector<Dependents::Entry>& entries) {
-    const bool is_program = input.kind == engine::Input::Kind::Program;
-    if (is_program && !programs_.contains(input.name)) {
-        programs_[input.name] = os::find_program("", input.name).value_or(input.name);
-    }
-    const std::string path = absolute(is_program ? programs_[input.name] : input.name);
+    const std::string path = absolute(input.name);
     entries.emplace_back(Link::Reads, path, position);
     const bool is_outside = !is_in_source_tree(path);
     if (is_outside) outside_files_.emplace(path, input.digest.has_value());
-    if (is_outside || is_program || (input.digest && os::has_several_names(path))) unwatched_.insert(position);
+    if (is_outside || (input.digest && os::has_several_names(path))) unwatched_.insert(position);
+}
+
+void KeptProject::learn_program(const engine::Input& input, std::size_t position,
+                                std::vector<Dependents::Entry>& entries) {
+    const auto [known, is_new] = programs_.try_emplace(input.name);
+    if (is_new) {
+        const auto found = os::find_program("", input.name);
+        for (const std::string& place : os::places_of_program(input.name)) {
+            const std::string& path = known->second.emplace_back(absolute(place));
+            const bool is_the_one = !found || place == *found;
+            if (!is_in_source_tree(path))
+                outside_files_.emplace(path, is_the_one ? input.digest.has_value() : os::stamp_of(path).has_value());
+        }
+    }
+    for (const std::string& path : known->second) entries.emplace_back(Link::Reads, path, position);
+    unwatched_.insert(position);
 }
 
 bool KeptProject::is_in_source_tree(std::string_view path) const {
@@ -206,7 +227,8 @@ void KeptProject::judge_products(const std::map<std::string, os::Change>& change
 void KeptProject::judge_products_of(std::size_t position, Impact& impact) const {
     for (std::size_t platform = 0; platform < catalog().platforms.size(); ++platform) {
         const engine::Record record = record_of({position, platform});
-        if (record.failed) continue;
+        // One that only lost a name to another still makes the rest.
+        if (record.failed && record.withheld.empty()) continue;
         for (const engine::Product& product : record.products) {
             const auto stamp = os::stamp_of(path_of(product.name, platform));
             if (stamp != product.stamp) (stamp ? impact.overwritten : impact.robbed).insert(position);

@@ -45,6 +45,9 @@ public:
     const engine::Asset& asset(std::size_t position) const { return catalog().assets[position]; }
     std::string absolute(std::string_view path) const;
 
+    /// What the script and the dialect read or looked for, to learn the project's shape.
+    std::vector<std::string> included_files() const;
+
     /// Files outside the watched trees that have come to matter since the last call, each with whether it was there.
     std::map<std::string, bool> take_outside_files() { return std::exchange(outside_files_, {}); }
 
@@ -58,6 +61,7 @@ public:
 private:
     bool learn(std::size_t position, std::vector<Dependents::Entry>& entries);
     void learn_file(const engine::Input& input, std::size_t position, std::vector<Dependents::Entry>& entries);
+    void learn_program(const engine::Input& input, std::size_t position, std::vector<Dependents::Entry>& entries);
     void add_project_file(const std::string& path, std::optional<bool> was_there = {});
     void judge_products_of(std::size_t position, Impact& impact) const;
     bool is_in_source_tree(std::string_view path) const;
@@ -78,7 +82,8 @@ private:
     std::vector<std::size_t> link_hashes_;
     std::map<std::string, bool> outside_files_;
     std::set<std::size_t> unwatched_;
-    std::map<std::string, std::string> programs_;
+    /// For each, the absolute paths at which it is looked for.
+    std::map<std::string, std::vector<std::string>> programs_;
 };
 
 } // namespace smelt::agent

@@ -172,13 +172,15 @@ Json finish_remote_work(const OpenProject& project, engine::Report& report) {
 Pass build_pass(Invocation& invocation, bool force) {
     const auto start = std::chrono::steady_clock::now();
     const Arguments& arguments = invocation.arguments;
+    const std::int64_t started_ns = os::file_clock_ns();
     OpenProject project(invocation, arguments.dry_run ? OpenProject::Access::Read : OpenProject::Access::Write);
     const os::InterruptTrap trap;
     auto [report, failed] = build_and_report(project, force, start);
     const Json json = finish_remote_work(project, report);
     Pass pass{failed ? exit_failed : exit_success};
     const bool may_go_on = !arguments.dry_run && !arguments.once;
-    if (may_go_on && project.script && project.script->declarations().run_again) pass.interests = interests_of(project);
+    if (may_go_on && project.script && project.script->declarations().run_again)
+        pass.interests = interests_of(project, started_ns);
     if (arguments.json) print_json(json);
     const bool interrupted = report.interrupted || (pass.interests && os::interrupt_signal() != 0);
     return interrupted ? Pass{exit_by_signal + os::interrupt_signal()} : std::move(pass);

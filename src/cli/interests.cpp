@@ -3,6 +3,7 @@
 #include "base/paths.hpp"
 #include "cli/open_project.hpp"
 #include "os/folders.hpp"
+#include "os/presence.hpp"
 
 #include <set>
 
@@ -33,7 +34,7 @@ struct Gatherer {
             if (input.kind == engine::Input::Kind::File) add_file(input.name, input.digest.has_value());
             if (input.kind == engine::Input::Kind::Program) programs.insert(input.name);
         }
-        if (record.failed) return;
+        if (record.failed && record.withheld.empty()) return;
         for (const engine::Product& product : record.products) {
             interests.products[join_path(product_folder, product.name)] = product.stamp;
         }
@@ -58,7 +59,7 @@ struct Gatherer {
 
 } // namespace
 
-Interests interests_of(const OpenProject& project) {
+Interests interests_of(const OpenProject& project, std::int64_t pass_ns) {
     const script::Declarations& declared = project.script->declarations();
     Gatherer all{.project = project, .programs = {declared.programs.begin(), declared.programs.end()}};
     all.interests.source = all.absolute(project.config.source);
@@ -67,13 +68,13 @@ Interests interests_of(const OpenProject& project) {
         all.interests.excluded.push_back(all.absolute(folder));
     }
 
-    for (const std::string& file : declared.files) all.add_project_file(file);
     // What counts is whether the pass found these, since one may have come or gone before it is watched.
     const auto add_as_found = [&](std::string_view file, bool was_found) {
         std::string path = all.absolute(all.add_project_file(std::string(file)));
         all.interests.files[path] = was_found;
         return path;
     };
+    for (const std::string& file : declared.files) add_as_found(file, os::may_have_existed_since(file, pass_ns));
     all.interests.script = add_as_found(script::script_file_name, true);
     add_as_found(project::project_file_name, project.config.scans_sources);
     for (const std::string& file : project.extensions.plugin_files) add_as_found(file, true);

@@ -23,7 +23,7 @@ struct Interests {
     std::map<std::string, os::FileStamp> products;
 };
 
-/// Call it after a build.
-Interests interests_of(const OpenProject& project);
+/// Call it after a build, with the time that its pass began by `os::file_clock_ns`.
+Interests interests_of(const OpenProject& project, std::int64_t pass_ns);
 
 } // namespace smelt::cli

@@ -1,9 +1,11 @@
 #include "engine/build.hpp"
 
 #include "engine/conclusion.hpp"
+#include "engine/staging.hpp"
 #include "engine/survey.hpp"
 #include "engine/timed.hpp"
 #include "engine/trim.hpp"
+#include "os/folders.hpp"
 #include "os/interrupt.hpp"
 
 #include <numeric>
@@ -28,14 +30,9 @@ std::vector<Diagnostic> remove_orphans(Conclusions& conclusions, std::span<Orpha
 
 /// Only a build that started from every root, and knows what each asset requires, knows what none of them reaches.
 bool knows_what_is_reached(JobGraph& graph, const Selection& selection) {
-    // The journal gives back a failed asset's last good products, with no digests, but not what they refer to.
-    const auto has_unknown_needs = [](const Standing& standing) {
-        const Record* record = standing.job ? &standing.job->record : nullptr;
-        if (record && standing.job->is_cancelled) return true;
-        return record && record->failed && std::ranges::count(record->products, Digest{}, &Product::digest) > 0;
-    };
+    const auto is_cancelled = [](const Standing& standing) { return standing.job && standing.job->is_cancelled; };
     return selection.is_everything() && graph.roster().catalog().unreadable_folders.empty() &&
-           std::ranges::none_of(graph.standings(), has_unknown_needs);
+           std::ranges::none_of(graph.standings(), is_cancelled);
 }
 
 /// Removes what a script's `env.output` left when it came or went, which has moved the products within the folder.
@@ -58,6 +55,12 @@ void abandon_unreached(Workspace& workspace, JobGraph& graph, Conclusions& concl
             conclusions.publisher(platform).withdraw_claims(position, record);
         }
     }
+}
+
+/// Even a build with nothing to publish does this, or else the files would ship.
+void clear_staging(const Workspace& workspace, const std::string& platform) {
+    const std::string folder = staging_folder_in(workspace.platform_folder(platform));
+    if (!workspace.read_only() && os::is_folder(folder)) os::remove_tree(folder);
 }
 
 /// A cache that can't be written still serves what it has.
@@ -107,6 +110,7 @@ Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options
     try {
         for (std::size_t platform = 0; platform < catalog.platforms.size(); ++platform) {
             const Timed timed(options, "survey", catalog.platforms[platform]);
+            clear_staging(workspace, catalog.folder(platform));
             orphans.push_back(survey(workspace, options, platform, graph));
         }
         // Early, so that a file can become a folder, or change its letter case, in one build.

@@ -1,5 +1,6 @@
 #include "engine/conclusion.hpp"
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "engine/step_summary.hpp"
 #include "engine/timed.hpp"
@@ -7,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <unordered_set>
 
 namespace smelt::engine {
@@ -21,6 +23,12 @@ void refuse_repeated_products(const Record& attempt) {
     std::unordered_set<std::string> seen;
     for (const Product& product : attempt.products) {
         if (!seen.insert(fold_case(product.name)).second) throw Error(fmt::format("it makes '{}' twice", product.name));
+    }
+    for (const Product& product : attempt.products) {
+        for (auto folder = folder_of(product.name); !folder.empty() && folder != "/"; folder = folder_of(folder)) {
+            if (seen.contains(fold_case(folder)))
+                throw Error(fmt::format("it makes '{}' as a file and as a folder", folder));
+        }
     }
 }
 
@@ -48,6 +56,36 @@ std::vector<Product> guess_products(const Job& job) {
         if (std::ranges::count(products, product.name, &Product::name) == 0) products.push_back({product.name});
     }
     return products;
+}
+
+/// The journal gives back a failed asset's last good products, with no digests, but not what they refer to.
+bool has_unknown_needs(const Record& record) {
+    return record.requirements.empty() && std::ranges::count(record.products, Digest{}, &Product::digest) > 0;
+}
+
+/// The assets that have products only because something required them.
+std::vector<std::string> published_on_demand(const Catalog& catalog, const RecordTable& table) {
+    std::vector<std::string> names;
+    Record record;
+    for (const Asset& asset : catalog.assets) {
+        if (asset.on_demand && table.find(asset.name, record) && !record.embedded_only) names.push_back(asset.name);
+    }
+    return names;
+}
+
+/// A program that fails needn't say what it read. It was most likely what it read before, so those files count, as
+/// they are now.
+void assume_past_reads(Record& attempt, const Record& past, const std::string& root) {
+    if (std::ranges::count(attempt.inputs, Input::Kind::Program, &Input::kind) == 0) return;
+    std::set<std::string> known;
+    for (const Input& input : attempt.inputs) {
+        if (input.kind == Input::Kind::File) known.insert(input.name);
+    }
+    for (const Input& old : past.inputs) {
+        if (old.kind != Input::Kind::File || known.contains(old.name)) continue;
+        Input& now = attempt.inputs.emplace_back(Input::Kind::File, old.name);
+        now.digest = digest_of_file(join_path(root, old.name), now.stamp);
+    }
 }
 
 Embedded offer_for_embedding(const Record& attempt, bool guessed) {
@@ -87,6 +125,8 @@ Embedded Conclusions::conclude(Job& job) {
     if (guessed) attempt.products = guess_products(job);
     if (!fresh && !attempt.failed && job.publishes) warn_of_unportable_name(attempt, job.asset);
     if (guessed || attempt.failed) attempt.requirements = job.record.requirements;
+    if (attempt.failed && has_unknown_needs(job.record) && options_.selection.is_everything() && !options_.focus())
+        attempt.requirements = published_on_demand(catalog_, workspace_.state().table(job.folder));
     start_requirements(job, attempt, !guessed && !attempt.failed);
 
     if (job.publishes && (!fresh || attempt.failed)) {
@@ -133,6 +173,10 @@ void Conclusions::commit(Job& job, Record attempt) {
             refuse_repeated_products(attempt);
             Publisher& to = publisher(job.target.platform);
             if (!job.deferred && !to.claim(job, attempt)) {
+                // A damaged blob must come to light now, while the job can still start again.
+                for (const Product& product : attempt.products) {
+                    if (!workspace_.read_only()) graph_.runner().blob(attempt.source, product.digest);
+                }
                 job.deferred = std::move(attempt);
                 return;
             }
@@ -142,6 +186,7 @@ void Conclusions::commit(Job& job, Record attempt) {
         fail(attempt, job.asset, current_failure().message);
     }
     if (attempt.failed) {
+        assume_past_reads(attempt, job.record, workspace_.root());
         attempt.embedded_only = false;
         attempt.products = std::move(job.record.products);
         attempt.withheld = std::move(job.record.withheld);
@@ -157,6 +202,15 @@ void Conclusions::settle_contested_names() {
     std::vector<Job*> deferred;
     for (const Standing& standing : graph_.standings()) {
         if (standing.job && standing.job->deferred) deferred.push_back(standing.job.get());
+    }
+    for (const Job* job : deferred) publisher(job->target.platform).claim(*job, *job->deferred);
+    for (Job* job : deferred) {
+        try {
+            // What nobody claims any more goes first, since another may need a file's name for a folder.
+            publisher(job->target.platform).remove_orphan(job->asset.name, job->record, false);
+        } catch (const Error& error) {
+            fail(*job->deferred, job->asset, error.what());
+        }
     }
     for (Job* job : deferred) {
         try {

@@ -1,6 +1,6 @@
 #include "engine/database.hpp"
 
-#include "base/error.hpp"
+#include "engine/database_damage.hpp"
 
 #include <fmt/core.h>
 #include <sqlite3.h>
@@ -43,7 +43,16 @@ void Database::run(const char* sql, std::initializer_list<std::string_view> valu
 }
 
 void Database::fail() const {
-    throw Error(fmt::format("can't use '{}': {}", path_, sqlite3_errmsg(connection_.get())));
+    const std::string message = fmt::format("can't use '{}': {}", path_, sqlite3_errmsg(connection_.get()));
+    switch (sqlite3_errcode(connection_.get())) {
+    case SQLITE_BUSY:
+    case SQLITE_CANTOPEN:
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+    case SQLITE_NOMEM: throw Error(message);
+    // Damage shows in many ways: a flipped bit can make the file read-only, or rename a column.
+    default: throw DatabaseDamage(message);
+    }
 }
 
 } // namespace smelt::engine

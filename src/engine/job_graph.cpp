@@ -216,7 +216,9 @@ void JobGraph::begin(Job& job, Shift& shift) {
     }
     if (job.verdict->is_fresh()) return finish(job);
     if (Resident* resident = options_.resident) {
-        if (job.verdict->kind == Verdict::Kind::FailedBefore && !resident->retries_failures) {
+        // One that only lost a name to another can still be embedded, which takes its result.
+        const bool is_hopeless = job.verdict->kind == Verdict::Kind::FailedBefore && job.record.withheld.empty();
+        if (is_hopeless && !resident->retries_failures) {
             job.report = {job.asset.name, job.platform, Status::Failed};
             job.report.diagnostics = job.record.diagnostics;
             job.report.failed_before = true;

@@ -3,7 +3,9 @@
 #include "base/byte_io.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "engine/staging.hpp"
 #include "os/files.hpp"
+#include "os/folders.hpp"
 
 namespace smelt::engine {
 namespace {
@@ -20,6 +22,20 @@ void add_products(Bytes& bytes, std::string_view platform, std::string_view asse
     }
 }
 
+/// Those of whole entries. After an entry that a full disk cut short, the header comes again.
+std::vector<std::string_view> texts_of(std::string_view journal) {
+    std::vector<std::string_view> texts;
+    for (std::size_t at = journal.find(header); at != journal.npos;) {
+        const std::size_t begin = at + header.size();
+        at = journal.find(header, begin);
+        const auto part = split(journal.substr(begin, at - begin), '\0');
+        // What follows the last NUL is empty, or cut short.
+        texts.insert(texts.end(), part.begin(), part.end());
+        texts.resize((texts.size() - 1) / texts_per_product * texts_per_product);
+    }
+    return texts;
+}
+
 } // namespace
 
 Journal::Journal(std::string output_folder, State& state, bool read_only)
@@ -32,10 +48,9 @@ void Journal::recover() {
     if (stamp.value_or(os::FileStamp{}) == state_.journal_stamp()) return;
 
     const Bytes bytes = exists_ ? os::read_file(path_) : Bytes();
-    const auto texts = split(as_text(bytes).starts_with(header) ? as_text(bytes).substr(header.size()) : "", '\0');
+    const auto texts = texts_of(as_text(bytes));
     std::map<std::pair<std::string, std::string_view>, Record> recovered;
-    // What follows the last NUL is empty, or an entry that a crash cut short.
-    for (std::size_t i = 0; i + texts_per_product < texts.size(); i += texts_per_product) {
+    for (std::size_t i = 0; i < texts.size(); i += texts_per_product) {
         const std::string platform(texts[i]), product(texts[i + 1]);
         const std::string_view asset = texts[i + 2], source = texts[i + 3];
         const std::string path = join_path(platform, product);
@@ -64,6 +79,7 @@ void Journal::note(const std::string& platform, std::string_view asset, const Re
         os::append_to_file(path_, bytes);
     } catch (const Error&) {
         outdated_ = true; // Part of the entry may be there.
+        exists_ = false;
         throw;
     }
     exists_ = true;
@@ -72,6 +88,7 @@ void Journal::note(const std::string& platform, std::string_view asset, const Re
 void Journal::settle() {
     state_.settle();
     if (read_only_) return;
+    const std::string staging = staging_folder_in(folder_);
     if (outdated_) {
         Bytes bytes = to_bytes(header);
         Record record;
@@ -82,10 +99,11 @@ void Journal::settle() {
             }
         }
         exists_ = bytes.size() > header.size();
-        if (exists_) os::write_file(path_, bytes);
+        if (exists_) os::StagedFile(staging, bytes).commit(path_);
         if (!exists_) os::remove_file(path_);
         outdated_ = false;
     }
+    if (os::is_folder(staging)) os::remove_tree(staging);
     state_.set_journal_stamp(os::stamp_of(path_).value_or(os::FileStamp{}));
 }
 

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "engine/freshness.hpp"
 #include "engine/questions.hpp"
+#include "engine/spelling.hpp"
 #include "os/folders.hpp"
 #include "os/process.hpp"
 
@@ -27,6 +28,7 @@ std::string Oracle::answer_text(const Asset& asset, std::size_t platform, std::s
     if (about == topic::environment) return os::environment_variable(std::string(subject).c_str()).value_or("");
     if (about == topic::platform) return catalog_.platforms[platform];
     if (about == topic::source_path) return asset.source;
+    if (about == topic::spelling) return os::find_file(root_, std::string(subject)).value_or("");
     if (about == topic::source_extensions) return last_two_extensions(asset.source);
     if (about == topic::compiler_version) return compiler_for(compilers_, subject).version;
 

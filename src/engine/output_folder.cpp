@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "engine/freshness.hpp"
+#include "engine/staging.hpp"
 #include "os/folders.hpp"
 
 #include <fmt/core.h>
@@ -15,14 +16,32 @@ std::unordered_map<std::string_view, const Product*> by_name(const std::vector<P
     return index;
 }
 
+Error in_the_way(const std::string& path) {
+    return Error(fmt::format("'{}' is in the way, and Smelt didn't write it", path), "move or delete it");
+}
+
+void remove_unless_it_holds_files(const std::string& folder) {
+    for (const os::FolderEntry& entry : os::list_folder(folder)) {
+        if (entry.is_folder && !entry.is_link) remove_unless_it_holds_files(join_path(folder, entry.name));
+    }
+    os::remove_empty_folders(folder, std::string(folder_of(folder)));
+}
+
+os::FileStamp put_in_place(os::StagedFile& file, const std::string& path) try {
+    return file.commit(path);
+} catch (const Error&) {
+    if (!os::is_folder(path)) throw;
+    // A kill can come between making a folder and filling it, or between emptying one and removing it.
+    remove_unless_it_holds_files(path);
+    if (os::is_folder(path)) throw in_the_way(path);
+    return file.commit(path);
+}
+
 } // namespace
 
 OutputFolder::OutputFolder(Workspace& workspace, std::string platform)
     : workspace_(workspace), platform_(std::move(platform)), folder_(workspace.platform_folder(platform_)),
-      staging_folder_(join_path(folder_, ".smelt-staging")) {
-    // A build that was killed may have left files there.
-    if (!workspace_.read_only()) os::remove_tree(staging_folder_);
-}
+      staging_folder_(staging_folder_in(folder_)) {}
 
 std::unordered_map<std::string, int>& OutputFolder::holders() {
     if (holders_) return *holders_;
@@ -64,7 +83,7 @@ void OutputFolder::replace(const std::string& asset, std::vector<Product>& held,
         }
     }
     held = next.products;
-    for (auto& [product, file] : staged) product->stamp = file.commit(join_path(folder_, product->name));
+    for (auto& [product, file] : staged) product->stamp = put_in_place(file, join_path(folder_, product->name));
 }
 
 bool OutputFolder::is_in_place(Product& product, const Product* before) {
@@ -83,7 +102,7 @@ bool OutputFolder::is_in_place(Product& product, const Product* before) {
     // Only a dry run sees a file that it has removed, or a product whose bytes it doesn't know.
     if (before || holders()[product.name] > 0 || removed_.contains(product.name) || product.digest == Digest{})
         return false;
-    throw Error(fmt::format("'{}' is in the way, and Smelt didn't write it", path), "move or delete it");
+    throw in_the_way(path);
 }
 
 void OutputFolder::release(std::vector<Product>& held, const std::function<bool(const Product&)>& unwanted) {

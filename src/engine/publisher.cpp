@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace smelt::engine {
 
 Publisher::Publisher(Workspace& workspace, const Roster& roster, std::size_t platform, bool is_settled)
@@ -51,12 +53,18 @@ bool Publisher::claim(const Job& job, const Record& attempt) {
                                                                           &Product::name, &Product::name);
     if (is_settled_ && keeps_its_names) return true;
     gather_claims();
-    {
-        const std::lock_guard lock(mutex_);
-        for (const Claim& claim : claims_of(job.target.asset, job.record)) claims_.remove(claim);
-        for (Claim& claim : claims_of(job.target.asset, attempt)) claims_.add(std::move(claim));
+    const std::size_t asset = job.target.asset;
+    const std::lock_guard lock(mutex_);
+    for (const Claim& claim : claims_of(asset, job.record)) claims_.remove(claim);
+    for (Claim& claim : claims_of(asset, attempt)) claims_.add(std::move(claim));
+    const auto is_free = [&](const Product& product) { return claims_.rivals({asset, product.name}).empty(); };
+    if (std::ranges::all_of(attempt.products, is_free)) return true;
+
+    // Its old files stay while it waits, and so must its claims on them. It asks again when the wait is over.
+    if (!job.deferred) {
+        for (const Product& product : job.record.products) claims_.add({asset, product.name});
     }
-    return std::ranges::none_of(attempt.products, [&](const Product& product) { return has_rivals(job, product); });
+    return false;
 }
 
 bool Publisher::has_rivals(const Job& job, const Product& product) {
@@ -77,13 +85,20 @@ void Publisher::publish(Job& job, Record attempt, const OutputFolder::BlobSource
 }
 
 void Publisher::lose_clash(Job& job, const Claim& claim) {
-    std::vector<std::string> others;
-    for (const Claim& rival : claims_.rivals(claim)) others.push_back(roster_.at(rival.asset).name);
-    std::ranges::sort(others);
-    const Error clash(
-        {job.asset.source},
-        fmt::format("'{}' and '{}' both make '{}'", job.asset.name, join(others, "' and '"), claim.product),
-        "rename one, or give it another `name` in a rule");
+    std::set<std::string> others;
+    std::string name = claim.product;
+    bool is_also_folder = false;
+    for (const Claim& rival : claims_.rivals(claim)) {
+        others.insert(roster_.at(rival.asset).name);
+        if (fold_case(rival.product) == fold_case(claim.product)) continue;
+        is_also_folder = true;
+        if (rival.product.size() < name.size()) name = rival.product;
+    }
+    const Error clash({job.asset.source},
+                      fmt::format("'{}' and '{}' both make '{}'{}", job.asset.name,
+                                  join(std::vector(others.begin(), others.end()), "' and '"), name,
+                                  is_also_folder ? ", as a file and as a folder" : ""),
+                      "rename one, or give it another `name` in a rule");
     Record& record = job.record;
     record.diagnostics.push_back(clash.diagnostic());
     record.failed = true;

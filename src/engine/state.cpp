@@ -2,6 +2,7 @@
 
 #include "base/serial.hpp"
 #include "engine/catalog.hpp"
+#include "engine/database_damage.hpp"
 #include "os/files.hpp"
 
 #include <ranges>
@@ -10,7 +11,7 @@ namespace smelt::engine {
 namespace {
 
 /// Raise it when Record or the tables change.
-constexpr std::string_view layout = "3";
+constexpr std::string_view layout = "4";
 constexpr std::chrono::seconds save_interval(1);
 
 /// SQLite doesn't notice damage inside a value.
@@ -18,6 +19,29 @@ std::string checksum(std::string_view platform, std::string_view name, std::stri
     const std::hash<std::string_view> hash;
     const std::uint64_t sum = hash(platform) + 3 * hash(name) + 5 * hash(record);
     return {reinterpret_cast<const char*>(&sum), sizeof sum};
+}
+
+std::string count_records(const auto& tables) {
+    std::size_t count = 0;
+    for (const auto& entry : tables) count += entry.second.size();
+    return std::to_string(count);
+}
+
+/// Damage that reading didn't meet ends the file's life, but not the build, which has the records in memory.
+void write(std::optional<Database>& database, const std::string& path, const std::function<void(Database&)>& changes) {
+    if (!database) return;
+    try {
+        database->run("BEGIN");
+        changes(*database);
+        database->run("COMMIT");
+    } catch (const DatabaseDamage&) {
+        database.reset();
+        os::remove_file(path);
+    } catch (const Error&) {
+        // Closing rolls the transaction back, which would otherwise lock others out for as long as an agent runs.
+        database.reset();
+        throw;
+    }
 }
 
 } // namespace
@@ -44,7 +68,7 @@ std::string State::fingerprint() {
 
 bool State::is_current() try {
     const std::lock_guard lock(mutex_);
-    return fingerprint() == fingerprint_;
+    return database_ && fingerprint() == fingerprint_;
 } catch (const Error&) {
     return false;
 }
@@ -65,9 +89,11 @@ void State::load() {
     database_->run("PRAGMA synchronous = OFF");
     database_->run("BEGIN");
     bool ours = false;
-    database_->run("SELECT journal FROM header WHERE identity = ?", {identity_}, [&](Database::Row row) {
+    std::string settled_count;
+    database_->run("SELECT journal, records FROM header WHERE identity = ?", {identity_}, [&](Database::Row row) {
         ours = true;
         journal_stamp_ = deserialize<os::FileStamp>(as_bytes(row[0]));
+        settled_count = row[1];
     });
     if (!ours) throw Error("the state is another's");
 
@@ -78,6 +104,8 @@ void State::load() {
         table->second.set(row[1], row[2]);
     });
     for (auto& entry : tables_) entry.second.sort();
+    // Nor does SQLite miss rows. The journal then has to say which products were theirs.
+    if (count_records(tables_) != settled_count) journal_stamp_ = {};
     database_->run("COMMIT");
 }
 
@@ -88,11 +116,11 @@ void State::create() {
     database_->run("PRAGMA synchronous = OFF");
     database_->run("PRAGMA page_size = 16384");
     database_->run("BEGIN");
-    database_->run("CREATE TABLE header (identity, journal)");
+    database_->run("CREATE TABLE header (identity, journal, records)");
     database_->run("CREATE TABLE recipes (digest PRIMARY KEY, recipe) WITHOUT ROWID");
     database_->run("CREATE TABLE records (platform, name, record, checksum, PRIMARY KEY (platform, name)) "
                    "WITHOUT ROWID");
-    database_->run("INSERT INTO header VALUES (?, ?)", {identity_, as_text(serialize(journal_stamp_))});
+    database_->run("INSERT INTO header VALUES (?, ?, ?)", {identity_, as_text(serialize(journal_stamp_)), "0"});
     database_->run("COMMIT");
 }
 
@@ -145,20 +173,18 @@ void State::add(Change change) {
 void State::save() {
     last_save_ = std::chrono::steady_clock::now();
     if (read_only_ || saved_changes_ == changes_.size()) return;
-    // Unlike BEGIN, a savepoint is fine inside the transaction that a failed save may have left open.
-    database_->run("SAVEPOINT changes");
-    for (const auto& [digest, recipe] : unsaved_recipes_) {
-        database_->run("INSERT OR IGNORE INTO recipes VALUES (?, ?)", {as_text(digest.bytes), as_text(recipe)});
-    }
-    for (const auto& [platform, name, record] : std::span(changes_).subspan(saved_changes_)) {
-        if (record.empty()) {
-            database_->run("DELETE FROM records WHERE platform = ? AND name = ?", {platform, name});
-        } else {
-            database_->run("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)",
-                           {platform, name, as_text(record), checksum(platform, name, as_text(record))});
+    write(database_, path_, [&](Database& database) {
+        for (const auto& [digest, recipe] : unsaved_recipes_)
+            database.run("INSERT OR IGNORE INTO recipes VALUES (?, ?)", {as_text(digest.bytes), as_text(recipe)});
+        for (const auto& [platform, name, record] : std::span(changes_).subspan(saved_changes_)) {
+            if (record.empty()) {
+                database.run("DELETE FROM records WHERE platform = ? AND name = ?", {platform, name});
+            } else {
+                database.run("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)",
+                             {platform, name, as_text(record), checksum(platform, name, as_text(record))});
+            }
         }
-    }
-    database_->run("COMMIT");
+    });
     unsaved_recipes_.clear();
     saved_changes_ = changes_.size();
 }
@@ -173,9 +199,13 @@ void State::settle() {
 }
 
 void State::set_journal_stamp(const os::FileStamp& stamp) {
-    if (read_only_ || stamp == journal_stamp_) return;
+    if (read_only_) return;
+    const std::lock_guard lock(mutex_);
     journal_stamp_ = stamp;
-    database_->run("UPDATE header SET journal = ?", {as_text(serialize(stamp))});
+    write(database_, path_, [&](Database& database) {
+        database.run("UPDATE header SET journal = ?1, records = ?2 WHERE (journal, records) IS NOT (?1, ?2)",
+                     {as_text(serialize(stamp)), count_records(tables_)});
+    });
 }
 
 } // namespace smelt::engine

@@ -3,7 +3,7 @@
 #include "base/error.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "os/process.hpp"
+#include "os/search_path.hpp"
 #include "os/stamp.hpp"
 
 #include <dirent.h>
@@ -106,9 +106,7 @@ std::optional<std::string> find_folder(const std::string& root, const std::strin
 
 std::optional<std::string> find_program(const std::string& root, const std::string& name) {
     if (name.find('/') != name.npos) return find_file(root, name);
-    const std::string folders = environment_variable("PATH").value_or("/usr/bin:/bin");
-    for (const auto folder : split(folders, ':')) {
-        std::string path = join_path(folder.empty() ? "." : folder, name);
+    for (const std::string& path : places_of_program(name)) {
         const std::string full = join_path(root, path);
         if (stamp_of(full) && access(full.c_str(), X_OK) == 0) return path;
     }

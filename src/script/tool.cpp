@@ -78,6 +78,7 @@ public:
 
     Harvest make(ToolReads& reads) try {
         const Plan plan = lay_out(run_, scratch_.path());
+        depfile_ = plan.depfile;
         reads.begin(plan.arguments, scratch_.path());
         execute(plan);
 
@@ -88,7 +89,7 @@ public:
         if (!plan.depfile.empty()) harvest.listed = read_depfile(as_text(collect("depfile", plan.depfile)));
         return harvest;
     } catch (const Error& error) {
-        reads.record_named_files();
+        reads.finish_failure(listed_despite_failure());
         std::string message = error.what();
         for (const std::string& said : {output_.text(), errors_.text()}) message += said.empty() ? "" : "\n" + said;
         throw Error(stable(message));
@@ -96,6 +97,12 @@ public:
 
 private:
     std::string stable(std::string text) const { return without_scratch_path(std::move(text), scratch_.path()); }
+
+    std::vector<std::string> listed_despite_failure() const try {
+        return depfile_.empty() ? std::vector<std::string>() : read_depfile(as_text(collect("depfile", depfile_)));
+    } catch (const Error&) {
+        return {};
+    }
 
     void execute(const Plan& plan) {
         const std::chrono::duration<double> own_limit(run_.time_limit);
@@ -135,6 +142,7 @@ private:
     const ToolRun& run_;
     const Program& program_;
     os::ScratchFolder scratch_;
+    std::string depfile_;
     Messages output_;
     Messages errors_;
     Bytes captured_;

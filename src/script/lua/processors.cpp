@@ -1,7 +1,9 @@
 #include "script/lua/processors.hpp"
 
+#include "base/paths.hpp"
 #include "base/serial.hpp"
 #include "engine/questions.hpp"
+#include "engine/spelling.hpp"
 #include "script/lua/library.hpp"
 #include "script/lua/stack.hpp"
 
@@ -102,6 +104,11 @@ void Processors::protect(const std::function<void(lua_State*)>& body) {
 std::optional<std::string> Processors::read(const std::string& path) {
     const auto bytes = context_.read(from_root(path));
     return bytes ? std::optional(std::string(as_text(*bytes))) : std::nullopt;
+}
+
+void Processors::note_read(const std::string& path) {
+    context_.read(from_root(path));
+    engine::depend_on_spelling(context_, normal_path(path));
 }
 
 std::optional<std::string> Processors::environment_variable(const std::string& name) {

@@ -39,7 +39,7 @@ private:
     void protect(const std::function<void(lua_State*)>& body);
 
     std::optional<std::string> read(const std::string& path) override;
-    void note_read(const std::string& path) override { context_.read(from_root(path)); }
+    void note_read(const std::string& path) override;
     std::optional<std::string> environment_variable(const std::string& name) override;
     std::vector<std::string> input_files(const std::string& glob) override;
     std::optional<std::string> find_input(const std::string& name) override;

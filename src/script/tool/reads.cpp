@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "engine/from_root.hpp"
+#include "engine/spelling.hpp"
 #include "os/file_clock.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
@@ -53,6 +54,7 @@ ToolReads::ToolReads(engine::Context& context, std::span<const ToolInput> inputs
     for (const ToolInput& input : inputs) {
         if (!input.path.empty()) recorded_[portable_path(root_, input.path)] = input.bytes;
     }
+    for (const auto& entry : recorded_) engine::depend_on_spelling(context, entry.first);
 }
 
 void ToolReads::begin(std::span<const std::string> arguments, const std::string& scratch) {
@@ -68,6 +70,10 @@ void ToolReads::begin(std::span<const std::string> arguments, const std::string&
         named_before_[path] = os::stamp_of(path);
         if (&argument == std::to_address(first_operand) && program_.starts_with('/')) script_ = path;
     }
+    const bool may_lack_script = first_operand != arguments.end() && !extension_of(*first_operand).empty() &&
+                                 first_operand->find_first_of(" \n") == first_operand->npos &&
+                                 !is_within(*first_operand, scratch_) && !os::stamp_of(*first_operand);
+    missing_script_ = may_lack_script ? normal_path(*first_operand) : "";
     for (const auto& entry : recorded_) recorded_before_[entry.first] = os::stamp_of(entry.first);
     started_ns_ = os::file_clock_ns();
 }
@@ -81,8 +87,15 @@ std::optional<std::string> ToolReads::finish(std::span<const std::string> listed
     return doubt_;
 }
 
+void ToolReads::finish_failure(std::span<const std::string> listed) {
+    record_named_files();
+    record_listed_files(listed);
+    if (!missing_script_.empty()) record(missing_script_);
+}
+
 void ToolReads::record(const std::string& path) {
     recorded_[path] = context_.read(engine::from_root(path));
+    engine::depend_on_spelling(context_, path);
 }
 
 void ToolReads::check_recorded_files() {

@@ -20,13 +20,14 @@ public:
     /// the tool, if another run can settle that. Throws Error if none can.
     std::optional<std::string> finish(std::span<const std::string> listed);
 
-    /// The part of that which is worth doing after a failure, so that a watching build sees a script being mended.
-    void record_named_files();
+    /// Call it after a run that failed, so that a watching build sees a script or an included file being mended.
+    void finish_failure(std::span<const std::string> listed = {});
 
 private:
     using Stamps = std::map<std::string, std::optional<os::FileStamp>>;
 
     void record(const std::string& path);
+    void record_named_files();
     void record_listed_files(std::span<const std::string> listed);
     void check_recorded_files();
 
@@ -44,6 +45,8 @@ private:
     Stamps named_before_;
     /// The named file that the program, if it is an interpreter, would run.
     std::string script_;
+    /// What would be that, if a file had the name.
+    std::string missing_script_;
     int runs_ = 0;
     std::optional<std::string> doubt_;
 };

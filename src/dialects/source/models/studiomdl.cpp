@@ -106,7 +106,7 @@ public:
         const auto is_model = [](const auto& file) { return fold_case(extension_of(file.first)) == ".mdl"; };
         if (has_exited_well && std::ranges::any_of(files, is_model)) return files;
 
-        reads.record_named_files();
+        reads.finish_failure();
         throw Error(fmt::format("studiomdl {}{}", has_exited_well ? "wrote no model" : to_string(ending), complaint()));
     }
 
