@@ -4,6 +4,7 @@
 #include "os/stamp.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_set>
 
 namespace smelt::agent {
@@ -179,11 +180,11 @@ void Board::conclude(const engine::Catalog& catalog, const engine::Report& repor
     }
     if (!is_whole) return;
 
-    std::unordered_set<std::string_view> failing;
+    std::set<std::pair<std::string_view, std::string_view>> failing;
     for (const engine::AssetReport& asset : report.assets) {
-        if (asset.status == Status::Failed) failing.insert(asset.name);
+        if (asset.status == Status::Failed) failing.emplace(asset.name, asset.platform);
     }
-    std::erase_if(failed_, [&](const auto& one) { return !failing.contains(one.first); });
+    std::erase_if(failed_, [&](const auto& one) { return !failing.contains({one.first, one.second.report.platform}); });
     std::map<std::string_view, std::size_t> unreached;
     for (const auto& one : report.unreached) ++unreached[one.first];
     // What exists only on request has gone with the last one.

@@ -244,6 +244,12 @@ class Watching(Case):
         checkout.write("smelt.toml", command("a", '["echo", "done"]'))
         self.wait_until(lambda: self.products() == {"a": "done\n"})
 
+    def test_a_failure_goes_with_its_platform(self) -> None:
+        checkout = self.start_with({"smelt.toml": "", "content/a.png": "no image"})
+        agent = self.watch()
+        checkout.write("smelt.toml", 'platforms = ["ios"]')
+        agent.wait_until(lambda update: [job["platform"] for job in update["failed"]] == ["ios"])
+
     def test_a_requested_asset_goes_with_its_source(self) -> None:
         checkout = self.start_with({"smelt.lua": LISTS, "content/a.in": "a"})
         agent = self.watch()
