@@ -45,7 +45,11 @@ function Typed({ option, value, onChange }: ControlProps) {
   const isLong = option.type === "texts" || option.type === "tables";
   return (
     <>
-      {isLong ? <textarea {...shared} rows={text.split("\n").length} /> : <input type="text" {...shared} />}
+      {isLong ? (
+        <textarea {...shared} class={option.type} rows={text.split("\n").length} />
+      ) : (
+        <input type="text" {...shared} />
+      )}
       {typing?.mistake && (
         <span class="mistake" role="alert">
           {typing.mistake}

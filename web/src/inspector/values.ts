@@ -1,9 +1,13 @@
 import type { Option, Value } from "../api/types";
 
+/** A table with none inside it takes one line. */
+const spellTables = (tables: Value) =>
+  JSON.stringify(tables, null, 2).replace(/\{[^{}]*\}/g, (table) => table.replace(/\n */g, " "));
+
 /** A setting as a person types it. */
 export function toText({ type }: Option, value: Value): string {
   if (!Array.isArray(value)) return String(value);
-  if (type === "tables") return value.length === 0 ? "" : JSON.stringify(value);
+  if (type === "tables") return value.length === 0 ? "" : spellTables(value);
   return value.join(type === "texts" ? "\n" : ", ");
 }
 
