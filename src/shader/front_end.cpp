@@ -5,6 +5,7 @@
 #include "shader/numbering.hpp"
 
 #include <fmt/core.h>
+#include <glslang/MachineIndependent/localintermediate.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -16,6 +17,9 @@ namespace {
 
 /// The one version of GL_KHR_vulkan_glsl and of GL_ARB_gl_spirv.
 constexpr int dialect_version = 100;
+
+/// Of the empty text that stands for a file which `#pragma once` leaves out.
+constexpr const char* skipped_label = "~";
 
 void start_glslang() {
     [[maybe_unused]] static const bool started = glslang::InitializeProcess();
@@ -57,7 +61,7 @@ private:
         if (failure_) return nullptr;
         try {
             const Includes::File* file = includes_.open(name, in_angle_brackets, depth);
-            if (!file) return &results_.emplace_back(name, "", 0, nullptr);
+            if (!file) return &results_.emplace_back(skipped_label, "", 0, nullptr);
             return &results_.emplace_back(file->label, file->source.text.data(), file->source.text.size(), nullptr);
         } catch (...) {
             failure_ = std::current_exception();
@@ -97,7 +101,6 @@ EShMessages rules_for(const Recipe& recipe) {
     unsigned rules = EShMsgSpvRules | EShMsgCascadingErrors;
     if (recipe.environment != Environment::OpenGl) rules |= EShMsgVulkanRules;
     if (recipe.language == Language::Hlsl) rules |= EShMsgReadHlsl | EShMsgHlslOffsets;
-    if (recipe.debug_info) rules |= EShMsgDebugInfo;
     return static_cast<EShMessages>(rules);
 }
 
@@ -106,6 +109,23 @@ struct Attempt {
     /// Nothing if it succeeded.
     std::optional<std::vector<Diagnostic>> errors;
 };
+
+/// glslang garbles a string that has bytes outside ASCII, and with it the module.
+std::string for_debuggers(std::string text) {
+    std::ranges::replace_if(text, [](unsigned char byte) { return byte >= 0x80; }, '?');
+    text.erase(text.find_last_not_of('\n') + 1);
+    return text + '\n';
+}
+
+void attach_texts(glslang::TIntermediate& tree, const char* label, const Unit& unit) {
+    const std::string own = for_debuggers(unit.text);
+    tree.setSourceFile(label);
+    tree.addSourceText(own.data(), own.size());
+    for (const auto& [name, text] : tree.getIncludeText()) {
+        const std::string included = for_debuggers(text);
+        tree.addIncludeText(name.c_str(), included.data(), included.size());
+    }
+}
 
 void generate(glslang::TIntermediate& tree, const Recipe& recipe, Translation& translation) {
     if (tree.getNumEntryPoints() == 0) {
@@ -151,7 +171,9 @@ Attempt attempt(const SourceText& source, const Recipe& recipe, const Files& fil
     }
     includer.rethrow_failure(errors);
     if (!linked) return {.errors = std::move(errors)};
-    generate(*program.getIntermediate(shader.getStage()), recipe, translation);
+    glslang::TIntermediate& tree = *program.getIntermediate(shader.getStage());
+    if (recipe.debug_info) attach_texts(tree, label, unit);
+    generate(tree, recipe, translation);
     return {std::move(translation)};
 }
 
