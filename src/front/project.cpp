@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "dialects/dagor/project/layout.hpp"
 #include "engine/worker_executor.hpp"
 #include "front/dialects.hpp"
 #include "front/format_warning.hpp"
@@ -135,6 +136,10 @@ std::optional<engine::Selection> Project::select_listed(const std::string& path,
         if (dialect()->settings_of(catalog(), {i}).file == located)
             as_settings.names.push_back(catalog().assets[i].name);
     }
+    if (dialect() && as_settings.names.empty() && os::stamp_of(located)) {
+        for (const std::size_t asset : dagor::assets_shaped_by(*dialect(), located))
+            as_settings.names.push_back(catalog().assets[asset].name);
+    }
     if (!as_settings.names.empty()) return as_settings;
 
     const std::string name = normal_path(path);
@@ -154,7 +159,7 @@ engine::Selection Project::select(const std::string& path) const {
     const auto among_sources = relative_to(located, config.source);
     if (os::stamp_of(located) || os::is_folder(located)) {
         throw Error(fmt::format("no asset is made from '{}'", path),
-                    among_sources ? "`smelt status --unmatched` lists the files that no rule matches"
+                    among_sources ? "`smelt status --unmatched` lists such files"
                                   : fmt::format("sources are in '{}'", config.source));
     }
     // Last comes a name in another letter case; failing that, the index suggests the nearest.

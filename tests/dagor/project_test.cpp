@@ -233,6 +233,21 @@ TEST_F(Dagor, SeveralBasesShareOneSetOfNames) {
     EXPECT_THAT(rebuilt({"--force", "more"}), ElementsAre("fire"));
 }
 
+TEST_F(Dagor, NamingASharedBlkSelectsTheAssetsThatItShapes) {
+    write("shared/format.inc", "fmt:t=DXT5");
+    write("shared/texture.blk", "convert:b=yes\ninclude \"format.inc\"");
+    write("shared/unused.blk", "");
+    write("art/town/.folder.blk", textures_with("include \"#/shared/format.inc\""));
+    write("art/gate.tex.blk", "name:t=\"gate.png\"\ninclude \"../shared/texture.blk\"");
+    add_images({"gate.png", "rock.png", "town/old/wall.png"});
+    EXPECT_THAT(rebuilt({"art/town/.folder.blk"}), ElementsAre("wall"));
+    EXPECT_THAT(rebuilt({"shared/texture.blk"}), ElementsAre("gate"));
+    EXPECT_THAT(smelt({"deps", "--json", "shared/format.inc"}).each("name"),
+                testing::UnorderedElementsAre("gate", "wall"));
+    EXPECT_THAT(rebuilt({"application.blk"}), ElementsAre("rock"));
+    EXPECT_THAT(build({"shared/unused.blk"}).err, HasSubstr("no asset is made from"));
+}
+
 TEST_F(Dagor, AProjectWithItsOwnSourcesIsNotTakenForOne) {
     configure("");
     write("content/a.png", noise_png(1));

@@ -54,6 +54,17 @@ blk::Host BlkFiles::host() {
     return {std::bind_front(&BlkFiles::find_included, this), std::bind_front(&BlkFiles::warn, this)};
 }
 
+std::set<std::string> BlkFiles::with_includers(const std::string& file) const {
+    std::set<std::string> all;
+    for (std::vector<std::string> waiting{file}; !waiting.empty();) {
+        const auto [one, is_new] = all.insert(std::move(waiting.back()));
+        waiting.pop_back();
+        if (const auto above = includers_.find(*one); is_new && above != includers_.end())
+            waiting.insert(waiting.end(), above->second.begin(), above->second.end());
+    }
+    return all;
+}
+
 void BlkFiles::warn(Place place, std::string message) {
     if (warned_.insert(to_string(place) + message).second)
         warnings.push_back({Severity::Warning, std::move(place), std::move(message)});
@@ -65,7 +76,9 @@ std::optional<blk::Included> BlkFiles::find_included(const std::string& written,
     for (const std::string& candidate : candidates_for(slashed, from)) {
         const auto found = os::find_file("", normal_path(candidate));
         included.insert(found.value_or(normal_path(candidate)));
-        if (found) return blk::Included{*found, read_text(*found)};
+        if (!found) continue;
+        includers_[*found].insert(from);
+        return blk::Included{*found, read_text(*found)};
     }
     return std::nullopt;
 }

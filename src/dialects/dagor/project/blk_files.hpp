@@ -27,6 +27,9 @@ public:
     /// It points into this.
     blk::Host host();
 
+    /// The file, and those read so far that include it, directly or not.
+    std::set<std::string> with_includers(const std::string& file) const;
+
     /// With those that were looked for in vain.
     std::set<std::string> included;
     /// Each once.
@@ -42,6 +45,8 @@ private:
     std::string sdk_folder_ = "develop";
     /// By "%name", in folded case.
     std::map<std::string, std::string> mounts_;
+    /// By the file that they include.
+    std::map<std::string, std::set<std::string>> includers_;
     std::set<std::string> warned_;
 };
 

@@ -107,6 +107,22 @@ public:
         if (!former.empty()) std::ranges::move(clean(workspace, former, {}), std::back_inserter(report.removed));
     }
 
+    std::vector<std::size_t> shaped_by(const std::string& file) const {
+        const std::set<std::string> files = files_.with_includers(file);
+        const auto is_below_one = [&](const Description& asset) {
+            return std::ranges::any_of(files, [&](const std::string& one) {
+                return project::is_named(file_name_of(one), ".folder.blk") && is_within(asset.file, folder_of(one));
+            });
+        };
+        std::vector<std::size_t> shaped;
+        for (std::size_t i = 0; i < found_.assets.size(); ++i) {
+            const Description& asset = found_.assets[i];
+            if (files.contains(application_.file) || files.contains(asset.file) || is_below_one(asset))
+                shaped.push_back(i);
+        }
+        return shaped;
+    }
+
 private:
     /// From the output folder.
     std::string folder_for(const std::string& platform) const {
@@ -246,6 +262,11 @@ void set_folders(project::Config& config) {
 std::shared_ptr<project::Dialect> open_project(const project::Config& config, const project::ScanOptions& options,
                                                script::Script* script) {
     return std::make_shared<ProjectLayout>(config, options, script);
+}
+
+std::vector<std::size_t> assets_shaped_by(const project::Dialect& dialect, const std::string& file) {
+    const auto* layout = dynamic_cast<const ProjectLayout*>(&dialect);
+    return layout ? layout->shaped_by(file) : std::vector<std::size_t>();
 }
 
 } // namespace smelt::dagor
