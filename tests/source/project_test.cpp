@@ -396,6 +396,19 @@ TEST_F(Mod, SyncingTimesDoesNotWakeTheAgent) {
     EXPECT_TRUE(eventually([&] { return read("game/m/materials/a.vtf") != before; }));
 }
 
+TEST_F(Mod, AQcThatIsOnlyIncludedIsNoModel) {
+    write_model("a", "$include ../Parts/Common.qc");
+    write("content/m/parts/common.qc", "// $modelname old.mdl\n$include scale.qci");
+    write("content/m/src/scale.qci", "$scale 2");
+    const Agent agent(*this);
+    ASSERT_TRUE(agent.comes_to_rest());
+    EXPECT_EQ(build().counts(), "1 fresh");
+    EXPECT_THAT(smelt({"deps", "content/m/parts/common.qc"}).out, HasSubstr("m/src/a.qc (read)"));
+
+    write_model("a");
+    EXPECT_THAT(build().err, HasSubstr("common.qc:2: error"));
+}
+
 TEST_F(Mod, TheAgentCreatesAndEditsMcaFiles) {
     write("content/m/art/a.png", noise_png(1));
     const Agent agent(*this);

@@ -80,7 +80,8 @@ Qc read_inputs(engine::Context& context, const std::string& source, std::vector<
     Qc qc = read_qc(context.source(), std::string(file_name_of(source)), reader);
     for (const QcInput& input : qc.inputs) std::ranges::for_each(input.candidates, reader);
     for (const Diagnostic& warning : qc.warnings) context.warn(warning.message, warning.place);
-    if (qc.model.empty()) throw Error("there is no $modelname", "a file that is only included must end in .qci");
+    if (qc.model.empty())
+        throw Error("there is no $modelname", "give it one, or include this file in a QC that has one");
     return qc;
 }
 

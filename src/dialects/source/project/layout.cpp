@@ -8,6 +8,7 @@
 #include "dialects/source/project/material.hpp"
 #include "dialects/source/project/mca.hpp"
 #include "dialects/source/project/times.hpp"
+#include "dialects/source/text/words.hpp"
 #include "project/file_names.hpp"
 #include "project/instructions.hpp"
 
@@ -72,9 +73,10 @@ project::Inventory ProjectLayout::scan() {
     return found;
 }
 
-/// vtex's settings say which images are the frames of one texture.
+/// vtex's settings say which images are the frames of one texture, and QC files which of them are models.
 bool ProjectLayout::holds_settings(std::string_view path) const {
-    return project::ends_with_any_case(path, mca_extension) || project::ends_with_any_case(path, ".txt");
+    const std::string extension = fold_case(extension_of(path));
+    return extension == mca_extension || is_among(extension, ".txt .qc .qci");
 }
 
 bool ProjectLayout::is_source_among_products(std::string_view path) const {

@@ -3,6 +3,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "dialects/source/models/qc.hpp"
+#include "dialects/source/project/fragments.hpp"
 #include "dialects/source/project/mca.hpp"
 #include "dialects/source/project/mods.hpp"
 #include "dialects/source/textures/compilers.hpp"
@@ -38,8 +39,10 @@ public:
         for (const std::string& name : files) {
             if (ends_with_any_case(name, mca_extension)) add_described(name);
         }
+        const std::set<std::string> fragments = find_qc_fragments(config_.source, files);
         for (const std::string& name : files) {
-            if (!ends_with_any_case(name, mca_extension) && !is_described(name)) add_plain(name);
+            if (!ends_with_any_case(name, mca_extension) && !is_described(name) && !fragments.contains(name))
+                add_plain(name);
         }
         refuse_rivals();
         std::vector<Entry> sorted;
