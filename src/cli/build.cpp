@@ -32,7 +32,7 @@ void summarize_unmatched(Console& console, std::span<const std::string> files) {
     for (const auto& [extension, count] : counts) {
         parts.push_back(fmt::format("{} {}", count, extension.empty() ? "with no extension" : extension));
     }
-    console.say(console.paint(fmt::format("No rule matches {}: {}. `smelt status --unmatched` lists them.",
+    console.say(console.paint(fmt::format("No asset is made from {}: {}. `smelt status --unmatched` lists them.",
                                           count_of(files.size(), "file"), join(parts, ", ")),
                               Color::Faint));
 }

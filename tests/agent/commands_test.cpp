@@ -51,7 +51,7 @@ TEST_F(Commands, AnswersAreThoseOfACommandAlone) {
         EXPECT_EQ(asked.status, alone[i].status);
     }
     for (std::size_t i = 2; i < lines.size(); ++i) EXPECT_EQ(run(lines[i]).out, alone[i].out);
-    EXPECT_THAT(build().err, testing::AllOf(HasSubstr("broken.png: error"), HasSubstr("No rule matches 1 file")));
+    EXPECT_THAT(build().err, testing::AllOf(HasSubstr("broken.png: error"), HasSubstr("No asset is made from 1 file")));
 }
 
 TEST_F(Commands, APathSelectsAsItDoesAlone) {

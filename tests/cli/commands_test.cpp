@@ -142,7 +142,7 @@ TEST_F(Status, GivesEachAssetsStateAndChangesNothing) {
 
 TEST_F(Status, ListsTheUnmatchedFilesThatABuildCounts) {
     for (const std::string name : {"x.txt", "props/y.TXT", "z.kra", ".hidden"}) write("content/" + name, "");
-    EXPECT_THAT(build().err, HasSubstr("No rule matches 3 files: 2 .txt, 1 .kra."));
+    EXPECT_THAT(build().err, HasSubstr("No asset is made from 3 files: 2 .txt, 1 .kra."));
     EXPECT_EQ(smelt({"status", "--unmatched"}).out, "props/y.TXT\nx.txt\nz.kra\n");
     EXPECT_EQ(smelt({"status", "--unmatched", "--json", "content/props"}).at("/unmatched"), R"(["props/y.TXT"])");
 }

@@ -117,7 +117,7 @@ Json describe_plain_file(const KeptProject& project, const std::string& name, st
               {"preset", ""},
               {"source", join_path(project.config.source, name)},
               {"made_by", "nothing"},
-              {"reason", "no rule matches it"},
+              {"reason", "no asset is made from it"},
               {"seconds", 0},
               {"settings", Json::object()},
               {"asset_file", nullptr}};
