@@ -115,8 +115,6 @@ TEST(CryPresets, TheLongestMaskPicksACustomPreset) {
     EXPECT_EQ(preset("Hero1_arm_ddn.tif"), "Hero");
     EXPECT_EQ(preset("ui_ok.tif"), "Icon");
     EXPECT_EQ(preset("rock.tif"), "Albedo");
-    EXPECT_THAT(presets_for_file(ini, ini.platforms()[0], "ui_ddn.tif"),
-                ElementsAre("Variant", "Normals", "Icon", "Any"));
 }
 
 TEST(CryPresets, AnOlderIniServesUnderItsOwnNames) {

@@ -40,7 +40,6 @@ bool matches(std::string_view mask, std::string_view name) {
 
 struct Match {
     std::string preset;
-    /// Zero for a preset that has no masks.
     std::size_t mask_length = 0;
 };
 
@@ -54,7 +53,7 @@ std::vector<Match> matching_presets(const Ini& ini, const Platform& platform, st
         for (const std::string_view mask : split(masks, ',')) {
             if (matches(trim(mask), name)) longest = std::max(longest, trim(mask).size());
         }
-        if (longest > 0 || masks.empty()) found.push_back({std::move(preset), longest});
+        if (longest > 0) found.push_back({std::move(preset), longest});
     }
     std::ranges::stable_sort(found, std::greater(), &Match::mask_length);
     return found;
@@ -109,15 +108,7 @@ std::string choose_preset(const Ini& ini, const Platform& platform, const ImageT
                    return fold_case(name) == fold_case(match.preset);
                });
     });
-    return longest == 0 || standard_is_as_close ? as_named_in(ini, standard_preset(image)) : found.front().preset;
-}
-
-std::vector<std::string> presets_for_file(const Ini& ini, const Platform& platform, std::string_view file_name) {
-    std::vector<Match> found = matching_presets(ini, platform, file_name);
-    std::vector<std::string> names;
-    names.reserve(found.size());
-    for (Match& match : found) names.push_back(std::move(match.preset));
-    return names;
+    return found.empty() || standard_is_as_close ? as_named_in(ini, standard_preset(image)) : found.front().preset;
 }
 
 } // namespace smelt::cryengine

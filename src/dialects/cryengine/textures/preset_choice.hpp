@@ -23,7 +23,4 @@ bool is_cube_shaped(int width, int height);
 /// `ini` may lack.
 std::string choose_preset(const Ini& ini, const Platform& platform, const ImageTraits& image);
 
-/// The presets to offer for a file: those whose `filemasks` match its name, longest mask first, then those with none.
-std::vector<std::string> presets_for_file(const Ini& ini, const Platform& platform, std::string_view file_name);
-
 } // namespace smelt::cryengine
