@@ -1,6 +1,7 @@
 #include "base/toml.hpp"
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 
 #include <fmt/core.h>
 #include <toml++/toml.h>
@@ -154,6 +155,7 @@ std::span<const TomlNode> TomlNode::tables() const {
 
 TomlNode parse_toml(std::string_view text, const std::string& file) {
     if (text.size() > largest_toml) throw Error(Place{file}, "the file is larger than " + describe_size(largest_toml));
+    refuse_utf16(text, {file, 1});
     int number = 0;
     for (const auto line : split(text, '\n')) {
         const Place place{file, ++number};

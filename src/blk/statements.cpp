@@ -1,6 +1,7 @@
 #include "blk/statements.hpp"
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 
 #include <fmt/core.h>
 
@@ -23,8 +24,8 @@ bool is_name_character(char c) {
 StatementReader::StatementReader(std::string_view text, std::string file, Warn warn)
     : text_(text), file_(std::move(file)), warn_(std::move(warn)),
       at_(text.size() - without_byte_order_mark(text).size()) {
-    if (sees("\xff\xfe") || sees("\xfe\xff")) throw Error(place(), "this file is UTF-16", "save it as UTF-8");
     if (!text.empty() && text[0] >= 0 && text[0] <= 5) throw Error(place(), "this is a binary BLK", "save it as text");
+    refuse_utf16(text, place());
 }
 
 Statement StatementReader::next() {

@@ -3,6 +3,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "base/toml.hpp"
+#include "base/utf16.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 #include "os/process.hpp"
@@ -82,9 +83,11 @@ void add_from_users_file(Credentials& credentials, const std::string& address) {
     const std::string path = join_path(settings ? *settings : join_path(*home, ".config"), "smelt/credentials.toml");
     const auto file = os::InputFile::if_present(path);
     if (!file) return;
+    const Bytes bytes = file->read_all();
+    refuse_utf16(as_text(bytes), {path, 1});
     TomlNode document;
     try {
-        document = parse_toml(as_text(file->read_all()), path);
+        document = parse_toml(as_text(bytes), path);
     } catch (const Error& error) {
         throw Error(error.diagnostic().place, "this isn't TOML");
     }

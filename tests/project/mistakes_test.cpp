@@ -37,7 +37,7 @@ TEST_F(Mistakes, BadSyntaxGetsItsLine) {
     expect("smelt.toml", {{"\nsource = content", "2: bad TOML in "},
                           {"output = 'a'\n\noutput = 'b'", "3: bad TOML in "},
                           {"\n# caf\xe9", "2: this isn't UTF-8 text"},
-                          {std::string("\xff\xfe#\0", 4), "1: this isn't UTF-8 text"}});
+                          {std::string("\xff\xfe#\0", 4), "1: this text is UTF-16"}});
 }
 
 TEST_F(Mistakes, AValueOfTheWrongKindSaysWhatIsWanted) {

@@ -1,6 +1,7 @@
 #include "agent/routes/common.hpp"
 
 #include "base/paths.hpp"
+#include "base/utf16.hpp"
 #include "os/folders.hpp"
 #include "project/file_names.hpp"
 
@@ -26,6 +27,7 @@ Json body_of(const http::Request& request) {
         if (depth > deepest) throw Error("the body is nested too deeply");
         return true;
     };
+    refuse_utf16(request.body);
     Json body = Json::parse(request.body, limit_depth, false);
     if (!body.is_object()) throw Error("the body must be a JSON object");
     return body;

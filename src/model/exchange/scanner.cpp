@@ -1,6 +1,7 @@
 #include "model/exchange/scanner.hpp"
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 
 #include <fmt/core.h>
 
@@ -76,8 +77,7 @@ int line_at(std::string_view text, std::size_t offset) {
 
 std::string_view text_of(ByteView file) {
     const std::string_view text = as_text(file);
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-        throw Error("the file is UTF-16", "save it as UTF-8");
+    refuse_utf16(text);
     return without_byte_order_mark(text);
 }
 

@@ -1,6 +1,7 @@
 #include "model/fbx/document.hpp"
 
 #include "base/error.hpp"
+#include "base/utf16.hpp"
 
 #include <fmt/core.h>
 
@@ -17,9 +18,7 @@ constexpr std::int64_t first_version_with_ids = 7000;
 Container parse(ByteView file) {
     if (is_binary(file)) return parse_binary(file);
     if (is_text(file)) return parse_text(file);
-    if (as_text(file).starts_with("\xff\xfe") || as_text(file).starts_with("\xfe\xff")) {
-        throw Error("the file is UTF-16 text", "save it as UTF-8");
-    }
+    refuse_utf16(as_text(file));
     throw Error("this isn't an FBX file, or it is truncated", "export the file again");
 }
 

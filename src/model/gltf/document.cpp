@@ -1,6 +1,7 @@
 #include "model/gltf/document.hpp"
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -41,9 +42,7 @@ std::string_view reason_of(const json::exception& failure) {
 }
 
 json parse_json(std::string_view text) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-        throw Error("the file is UTF-16", "save it as UTF-8");
-    }
+    refuse_utf16(text);
     check_nesting(text);
     try {
         return json::parse(text);

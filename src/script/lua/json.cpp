@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 #include "script/lua/library.hpp"
 #include "script/lua/stack.hpp"
 #include "script/lua/vm.hpp"
@@ -87,6 +88,7 @@ Json to_json(lua_State* state, int index, int depth) {
 
 int decode(lua_State* state) {
     const std::string_view text = expect_text(state, 1, "the argument of json.decode");
+    refuse_utf16(text);
     try {
         push_json(state, Json::parse(text), 0);
     } catch (const Json::exception& error) {

@@ -1,6 +1,7 @@
 #include "script/lua/vm.hpp"
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 #include "os/interrupt.hpp"
 #include "script/lua/stack.hpp"
 
@@ -187,9 +188,7 @@ std::uint64_t birth_number(lua_State* state, int index) {
 }
 
 void push_chunk(lua_State* state, std::string_view text, const std::string& path) {
-    if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-        throw Error(Place{path, 1}, "this script is saved as UTF-16", "save it as UTF-8");
-    }
+    refuse_utf16(text, {path, 1});
     text = without_byte_order_mark(text);
     if (text.starts_with('#')) text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
     if (luaL_loadbufferx(state, text.data(), text.size(), ('@' + path).c_str(), "t") == LUA_OK) return;

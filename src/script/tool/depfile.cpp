@@ -3,6 +3,7 @@
 // puts one before ':', '[' and ']'.
 
 #include "script/tool/depfile.hpp"
+#include "base/utf16.hpp"
 
 #include "base/text.hpp"
 
@@ -67,6 +68,11 @@ void read_rule(std::string_view rule, int line, std::set<std::string>& files) {
 } // namespace
 
 std::vector<std::string> read_depfile(std::string_view text) {
+    try {
+        refuse_utf16(text);
+    } catch (const Error& error) {
+        throw Error(fmt::format("the depfile can't be read: {}", error.what()));
+    }
     std::set<std::string> files;
     std::string rule;
     int number = 0;

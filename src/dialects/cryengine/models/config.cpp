@@ -1,11 +1,12 @@
 #include "dialects/cryengine/models/config.hpp"
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 #include "dialects/cryengine/models/limits.hpp"
+#include "dialects/cryengine/models/xml.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-#include <pugixml.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -84,16 +85,12 @@ bool is_xml(ByteView file) {
 }
 
 ConfigNode read_xml(ByteView file) {
-    refuse_large_settings(file);
-    pugi::xml_document document;
-    const pugi::xml_parse_result result = document.load_buffer(file.data(), file.size());
-    if (!result)
-        throw Error(place_of(as_text(file), result.offset), "the XML is broken: " + fold_case(result.description()));
-    return from_xml(document.document_element(), 0);
+    return from_xml(XmlFile(Bytes(file.begin(), file.end()), "").root(), 0);
 }
 
 ConfigNode read_json(ByteView file) {
     refuse_large_settings(file);
+    refuse_utf16(as_text(file), {.line = 1});
     const std::string_view text = without_byte_order_mark(as_text(file));
     try {
         return from_json(nlohmann::json::parse(text, nullptr, true, /*ignore_comments=*/true), "", 0);

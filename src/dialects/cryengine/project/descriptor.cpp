@@ -3,7 +3,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "dialects/cryengine/models/dump.hpp"
-#include "dialects/cryengine/project/xml.hpp"
+#include "dialects/cryengine/models/xml.hpp"
 #include "dialects/cryengine/textures/dump.hpp"
 
 #include <nlohmann/json.hpp>

@@ -2,10 +2,10 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "dialects/cryengine/models/xml.hpp"
 #include "dialects/cryengine/project/descriptor.hpp"
 #include "dialects/cryengine/project/own_settings.hpp"
 #include "dialects/cryengine/project/recipes.hpp"
-#include "dialects/cryengine/project/xml.hpp"
 #include "dialects/cryengine/textures/crytif.hpp"
 #include "edit/relative_path.hpp"
 #include "engine/lone_supplier.hpp"

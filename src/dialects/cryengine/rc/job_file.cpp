@@ -2,7 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "dialects/cryengine/project/xml.hpp"
+#include "dialects/cryengine/models/xml.hpp"
 #include "os/files.hpp"
 
 #include <fmt/core.h>

@@ -1,6 +1,7 @@
 #include "dialects/cryengine/textures/ini.hpp"
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 
 #include <fmt/core.h>
 
@@ -40,6 +41,7 @@ Ini::Ini(std::string_view text, const std::string& file) {
 }
 
 std::vector<Ini::Section> Ini::read_sections(std::string_view text, const std::string& file) {
+    refuse_utf16(text, {file, 1});
     if (text.find('\0') != std::string_view::npos)
         throw Error(Place{file}, "the file isn't plain text", "save it as UTF-8");
     std::vector<Section> sections(1);

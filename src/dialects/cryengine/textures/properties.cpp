@@ -1,6 +1,7 @@
 #include "dialects/cryengine/textures/properties.hpp"
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 
 #include <fmt/core.h>
 
@@ -51,6 +52,7 @@ int read_integer(std::string_view key, std::string_view value) {
 }
 
 Properties parse_file_settings(std::string_view text) {
+    refuse_utf16(text);
     Properties settings;
     for (text = trim(without_byte_order_mark(text), blanks); !text.empty(); text = trim(text, blanks)) {
         const std::string_view word = text.substr(0, text.find_first_of(blanks));

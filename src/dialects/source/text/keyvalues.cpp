@@ -1,6 +1,7 @@
 #include "dialects/source/text/keyvalues.hpp"
 
 #include "base/text.hpp"
+#include "base/utf16.hpp"
 
 #include <fmt/core.h>
 
@@ -145,9 +146,7 @@ KeyValue read_keyvalues(std::string_view text, const std::string& file) {
     if (text.size() > max_keyvalues_size) {
         throw Error(Place{file, 0}, fmt::format("the file is over the limit of {}", describe_size(max_keyvalues_size)));
     }
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-        throw Error(Place{file, 1}, "the file is UTF-16", "save it as UTF-8");
-    }
+    refuse_utf16(text, {file, 1});
     // Some tools write the zero that ends their string.
     text = without_byte_order_mark(text.substr(0, text.find_last_not_of('\0') + 1));
     if (text.find('\0') != text.npos) throw Error(Place{file, 1}, "the file isn't text", "save it as UTF-8");

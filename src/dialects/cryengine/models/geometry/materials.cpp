@@ -5,9 +5,9 @@
 #include "base/text.hpp"
 #include "dialects/cryengine/models/config.hpp"
 #include "dialects/cryengine/models/dump.hpp"
+#include "dialects/cryengine/models/xml.hpp"
 
 #include <fmt/core.h>
-#include <pugixml.hpp>
 
 #include <charconv>
 
@@ -135,14 +135,6 @@ void add_sub_material(pugi::xml_node list, const SubMaterial& sub, const model::
     describe_surface(element, body);
 }
 
-struct BytesWriter : pugi::xml_writer {
-    Bytes bytes;
-
-    void write(const void* data, std::size_t size) override {
-        append(bytes, {static_cast<const std::uint8_t*>(data), size});
-    }
-};
-
 void collect_textures(const ConfigNode& node, std::vector<std::string>& textures) {
     const std::string& file = node["File"].text;
     if (node.key == "texture" && !file.empty() && std::ranges::count(textures, file) == 0) textures.push_back(file);
@@ -172,14 +164,12 @@ MaterialPlan plan_materials(const model::Scene& scene, bool has_markup, const st
 }
 
 Bytes write_mtl(const MaterialLibrary& library, const model::Scene& scene, const std::string& embedded_folder) {
-    pugi::xml_document document;
-    pugi::xml_node root = document.append_child("Material");
+    const XmlFile xml(to_bytes("<Material/>"), "");
+    pugi::xml_node root = xml.root();
     root.append_attribute("MtlFlags") = WideShaderMask | HasChildren;
     const pugi::xml_node list = root.append_child("SubMaterials");
     for (const SubMaterial& sub : library.subs) add_sub_material(list, sub, scene, embedded_folder);
-    BytesWriter writer;
-    document.save(writer, " ", pugi::format_indent | pugi::format_no_declaration);
-    return std::move(writer.bytes);
+    return xml.save();
 }
 
 MaterialFacts read_material_facts(ByteView mtl) {

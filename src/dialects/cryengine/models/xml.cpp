@@ -1,4 +1,4 @@
-#include "dialects/cryengine/project/xml.hpp"
+#include "dialects/cryengine/models/xml.hpp"
 
 #include "base/text.hpp"
 #include "dialects/cryengine/models/limits.hpp"
