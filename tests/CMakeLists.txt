@@ -14,7 +14,7 @@ endfunction()
 
 foreach(folder support base os codec texture engine project cli audio shader lua tools plugins watch
                model fbx gltf exchange mesh import animation agent runtime cry_textures cry_models source_textures
-               install blk dagor dagor_models dagor_textures rc source remote fuzz limits reliability)
+               install blk dagor dagor_models dagor_textures rc source remote fuzz limits reliability saved_files)
     add_subdirectory(${folder})
 endforeach()
 
