@@ -139,7 +139,7 @@ void Builder::reopen() {
     if (project::find_root(os::working_folder()) != os::working_folder()) {
         throw Error(Place{"smelt.toml"}, "the project's file has gone");
     }
-    auto opened = std::make_shared<KeptProject>(opening, pinned_);
+    auto opened = std::make_shared<KeptProject>(opening, pinned_, started_ns);
     std::vector<os::Address> listeners = front::listeners_of(*opened);
     std::ranges::copy_if(options.listeners, std::back_inserter(listeners),
                          [&](const auto& one) { return std::ranges::count(listeners, one) == 0; });

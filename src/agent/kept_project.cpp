@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "engine/roster.hpp"
 #include "os/editing.hpp"
+#include "os/file_clock.hpp"
 #include "os/folders.hpp"
 #include "os/search_path.hpp"
 #include "project/file_names.hpp"
@@ -36,7 +37,7 @@ void pin(engine::Catalog& catalog, std::set<std::string> names) {
 
 } // namespace
 
-KeptProject::KeptProject(const front::Opening& opening, const std::set<std::string>& pinned)
+KeptProject::KeptProject(const front::Opening& opening, const std::set<std::string>& pinned, std::int64_t started_ns)
     : Project(opening), root(os::working_folder()) {
     engine::recall_requested(workspace, catalog());
     if (!pinned.empty()) pin(catalog(), pinned);
@@ -52,6 +53,8 @@ KeptProject::KeptProject(const front::Opening& opening, const std::set<std::stri
         const std::string source = absolute(asset(position).source);
         entries.emplace_back(Link::Reads, source, position);
         scanned_.push_back(hash(source));
+        const bool is_listed = !asset(position).problem && source.ends_with('/' + asset(position).name);
+        if (!is_listed && (!os::stamp_of(source) || os::changed_since(source, started_ns))) doubtful_.insert(source);
         if (is_source_among_products(source)) sources_among_products_.insert(source);
         learn(position, entries);
     }
@@ -200,7 +203,8 @@ void KeptProject::judge_source(const std::string& path, os::Change change, Impac
     if (exists && os::has_several_names(path)) impact.reshapes = true;
     // Whatever came and went, such as an editor's temporary file, was never seen. But a script may have listed it.
     const bool was_scanned = std::ranges::binary_search(scanned_, hash(path));
-    if (change.structural && (was_scanned ? !exists : exists || script)) impact.reshapes = true;
+    if (change.structural && (was_scanned ? !exists || doubtful_.contains(path) : exists || script))
+        impact.reshapes = true;
 }
 
 void KeptProject::judge_products(const std::map<std::string, os::Change>& changes, Impact& impact) const {

@@ -22,7 +22,8 @@ struct Impact {
 class KeptProject : public front::Project {
 public:
     /// The `pinned` assets are built even if no root reaches them. It returns with the project's lock held.
-    KeptProject(const front::Opening& opening, const std::set<std::string>& pinned);
+    /// `started_ns` is the time of the call, by `os::file_clock_ns`.
+    KeptProject(const front::Opening& opening, const std::set<std::string>& pinned, std::int64_t started_ns);
 
     /// Takes in the latest records of the assets that a build reported. Returns whether one now makes, requires or
     /// embeds something else, which may concern any other.
@@ -76,6 +77,8 @@ private:
     std::set<std::string> project_files_;
     /// Sorted hashes of the exact paths of the sources and the unmatched files.
     std::vector<std::size_t> scanned_;
+    /// Sources that the scan may not have found, though an asset names them.
+    std::set<std::string> doubtful_;
     std::set<std::string> sources_among_products_;
 
     // Only the building thread's.

@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 from checkout import JOURNAL, PATIENCE, Agent, Checkout, watching
+from sample_projects import SOURCE
 from tiny_art import Dials, skin_buffer, skinned_gltf
 
 COPY = '[[rule]]\nmatch = "**/*.txt"\ntype = "copy"\n'
@@ -144,6 +145,15 @@ class Leftovers(Case):
         checkout.write("content/b.in", "new")
         self.expect_build({"a.list": "b.out", "b.out": "new"}, ["a.list"])
 
+    def test_a_source_material_is_not_content_with_a_texture_that_is_about_to_go(self) -> None:
+        checkout = self.start_with({})
+        for name, make in SOURCE.files.items():
+            checkout.write(name, make(Dials()))
+        self.assertEqual(checkout.run("build").err, "")
+        checkout.write("content/depot/materialsrc/crate.mca", """{"id": "crate", "type": "texture",
+            "contentFiles": ["materialsrc/props/crate.tga"], "gameFiles": ["materials/box.vtf"]}""")
+        self.assertIn("'materials/props/crate.vtf', which isn't in the project", checkout.run("build", "-j1").err)
+
 
 class Watching(Case):
     def watch(self) -> Agent:
@@ -243,6 +253,12 @@ class Watching(Case):
         self.assertEqual(agent.call("cancel", {"names": ["a"]}), {"count": 1})
         checkout.write("smelt.toml", command("a", '["echo", "done"]'))
         self.wait_until(lambda: self.products() == {"a": "done\n"})
+
+    def test_a_source_that_an_asset_file_had_missed_becomes_an_asset_too(self) -> None:
+        checkout = self.start_with({"smelt.toml": COPY, "content/b.asset": 'type = "copy"\nsource = "a.txt"'})
+        self.watch()
+        checkout.write("content/a.txt", "a")
+        self.wait_until(lambda: self.products() == {"a.txt": "a", "b.txt": "a"})
 
     def test_a_failure_goes_with_its_platform(self) -> None:
         checkout = self.start_with({"smelt.toml": "", "content/a.png": "no image"})

@@ -68,7 +68,8 @@ project::Inventory ProjectLayout::scan() {
     found.catalog.make_asset = [](const std::string&) { return std::nullopt; };
     found.catalog.answerers.emplace(game_file_topic, [this](const engine::Asset&, std::size_t, std::string_view file) {
         const auto behind = by_game_file_.find(fold_case(file));
-        return behind == by_game_file_.end() ? "" : behind->second->name + '\0' + behind->second->source;
+        if (behind != by_game_file_.end()) return behind->second->name + '\0' + behind->second->source;
+        return std::string(derived_.contains(fold_case(file)) ? doomed_game_file : "");
     });
     return found;
 }
@@ -126,6 +127,9 @@ void ProjectLayout::before_build(engine::Workspace& workspace, const engine::Cat
         if (selection.includes(entry.name, entry.source)) adopt_products(workspace, entry, options_.adopt_existing);
     }
     workspace.journal().settle();
+    derived_.clear();
+    for (const std::string& name : products_in(workspace.state()))
+        derived_.insert(fold_case(join_path(config_.output, name)));
 }
 
 void ProjectLayout::after_build(engine::Workspace& workspace, const engine::Catalog&, engine::Report& report) const {

@@ -4,6 +4,7 @@
 #include "dialects/source/project/options.hpp"
 #include "project/dialect.hpp"
 
+#include <set>
 #include <unordered_map>
 
 namespace smelt::source {
@@ -60,6 +61,8 @@ private:
     std::vector<Entry> entries_;
     /// By the game file that each makes or is: from the root, in folded case.
     std::unordered_map<std::string, const Entry*> by_game_file_;
+    /// Likewise, those that earlier builds made. One that no asset makes any more is about to go.
+    mutable std::set<std::string> derived_;
 };
 
 } // namespace smelt::source

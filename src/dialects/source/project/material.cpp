@@ -78,6 +78,7 @@ private:
     std::optional<std::string> track_in(const std::string& folder, const std::string& path) {
         const std::string file = join_path(folder, path), answer = context_.ask(game_file_topic, file);
         if (answer.empty()) return context_.read(engine::from_root(file)) ? std::optional(file) : std::nullopt;
+        if (answer == doomed_game_file) return std::nullopt;
         const std::size_t end = answer.find('\0');
         context_.require(answer.substr(0, end));
         return answer.substr(end + 1);
