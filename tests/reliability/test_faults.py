@@ -47,8 +47,8 @@ class Faults(unittest.TestCase):
                 self.assertIn("not a regular file", run.err)
                 self.assertEqual(checkout.read("game"), products)
                 self.assertEqual(checkout.run("status").status, 0)
-                for flags in ([], ["--poll"]):
-                    with watching(checkout, *flags) as agent:
+                for flag in ["", "--poll"]:
+                    with watching(checkout, *flag.split()) as agent:
                         agent.wait_until(lambda update: update["failed"])
 
                 for settings in ["x/.smelt.toml", "x/.folder.blk", "b.png.asset"]:
