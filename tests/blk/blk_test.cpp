@@ -141,7 +141,7 @@ TEST_F(Blk, WhatIsPastALimitIsRefused) {
     EXPECT_EQ(error_in(deep + std::string(deepest_nesting, '}')), "no error");
     EXPECT_THAT(error_in(deep + "a{"), StartsWith("a.blk:129: blocks are nested"));
 
-    for (int i = 0; i < 30; ++i) doubling = "x{" + doubling + "'@clone-last:x'{}}";
+    for (int i = 0; i < 30; ++i) doubling.insert(0, "x{").append("'@clone-last:x'{}}");
     EXPECT_THAT(error_in(doubling), HasSubstr("at most"));
 
     for (int i = 0; i < 40; ++i) files[std::to_string(i)] = "include " + std::to_string(i + 1);

@@ -23,7 +23,7 @@ std::string path_from_base(const Folder& folder) {
 }
 
 std::string expand(const blk::Parameter& value, const Folder& stating, const Folder& own) {
-    const std::string word = fold_case(value.text());
+    std::string word = fold_case(value.text());
     if (!word.starts_with('*')) return word;
     if (word == "*name") return std::string(file_name_of(stating.path));
     if (word == "*name_src") return std::string(file_name_of(own.path));
