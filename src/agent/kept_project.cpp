@@ -54,11 +54,17 @@ KeptProject::KeptProject(const front::Opening& opening, const std::set<std::stri
         entries.emplace_back(Link::Reads, source, position);
         scanned_.push_back(hash(source));
         const bool is_listed = !asset(position).problem && source.ends_with('/' + asset(position).name);
-        if (!is_listed && (!os::stamp_of(source) || os::changed_since(source, started_ns))) doubtful_.insert(source);
+        // A script lists files before the scan does, and may have missed one that came in between.
+        if ((!is_listed && !os::stamp_of(source)) || ((!is_listed || script) && os::changed_since(source, started_ns)))
+            doubtful_.insert(source);
         if (is_source_among_products(source)) sources_among_products_.insert(source);
         learn(position, entries);
     }
-    for (const std::string& name : inventory.unmatched) scanned_.push_back(hash(join_path(source_, name)));
+    for (const std::string& name : inventory.unmatched) {
+        const std::string path = join_path(source_, name);
+        scanned_.push_back(hash(path));
+        if (script && os::changed_since(path, started_ns)) doubtful_.insert(path);
+    }
     std::ranges::sort(scanned_);
     dependents.add(std::move(entries));
 }

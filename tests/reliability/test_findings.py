@@ -260,6 +260,15 @@ class Watching(Case):
         checkout.write("content/a.txt", "a")
         self.wait_until(lambda: self.products() == {"a.txt": "a", "b.txt": "a"})
 
+    def test_a_file_that_comes_between_a_scripts_listing_and_the_scan_is_listed(self) -> None:
+        checkout = self.start_with({"smelt.toml": "", "smelt.lua": LISTS, "content/a.in": "a"})
+        self.watch()
+        checkout.write("smelt.lua", LISTS + """
+            local listed = files("*.in")
+            for _, path in ipairs(listed) do start((path:gsub("in$", "out"))) end
+            if #listed == 1 then os.execute("printf b > content/b.in") end""")
+        self.wait_until(lambda: self.products() == {"a.out": "a", "b.out": "b"})
+
     def test_a_failure_goes_with_its_platform(self) -> None:
         checkout = self.start_with({"smelt.toml": "", "content/a.png": "no image"})
         agent = self.watch()
