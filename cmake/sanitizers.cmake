@@ -1,4 +1,4 @@
-# The instrumented builds behind `./dev fuzz` and `./dev sanitize`. Included last, since it amends the targets.
+# The instrumented build behind `./dev fuzz`. Included last, since it amends the targets.
 
 # smelt_targets_under(VARIABLE FOLDERS...) lists what is compiled in the folders and below them.
 function(smelt_targets_under variable)
