@@ -14,8 +14,8 @@ namespace {
 using Wire = protozero::pbf_wire_type;
 
 void for_each_field(ByteView message, std::uint32_t field, Wire type, const auto& visit) try {
-    for (protozero::pbf_reader reader(as_text(message).data(), message.size()); reader.next(field, type);)
-        visit(reader);
+    protozero::pbf_reader reader(reinterpret_cast<const char*>(message.data()), message.size());
+    while (reader.next(field, type)) visit(reader);
 } catch (const protozero::exception&) {
     throw Trouble{Trouble::Kind::Damaged, "it sent a malformed message"};
 }

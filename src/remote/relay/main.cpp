@@ -101,8 +101,10 @@ void carry(grpc::GenericStub& stub, const Target& target, os::Channel smelt) {
 } // namespace
 } // namespace smelt::remote::relay
 
-int main(int count, char** words) {
+int main(int count, char** words) try {
     if (count == 2 && words[1] == smelt::remote::relay::word) smelt::remote::relay::serve();
     std::fputs("smelt-grpc is started by a smelt of the same release, for grpc:// servers.\n", stderr);
     return 2;
+} catch (...) {
+    return EXIT_FAILURE; // To smelt, that is a server's trouble.
 }
