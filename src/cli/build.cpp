@@ -144,7 +144,8 @@ Built build_and_report(OpenProject& project, bool force, std::chrono::steady_clo
 }
 
 Json finish_remote_work(const OpenProject& project, engine::Report& report) {
-    if (!project.remote) return to_json(report);
+    const auto if_wanted = [&] { return project.invocation.arguments.json ? to_json(report) : Json::object(); };
+    if (!project.remote) return if_wanted();
     Console& console = project.invocation.console;
     project.remote->finish_uploads([&](std::size_t left) {
         console.say(
@@ -160,7 +161,7 @@ Json finish_remote_work(const OpenProject& project, engine::Report& report) {
                                 describe_size(traffic.downloaded_bytes), describe_size(traffic.uploaded_bytes),
                                 count_of(traffic.executions, "run")));
     }
-    Json json = to_json(report);
+    Json json = if_wanted();
     json["remote"] = {{"cached", report.count(Status::Cached, &engine::AssetReport::from_team_cache)},
                       {"built", report.count(Status::Built, &engine::AssetReport::from_farm)},
                       {"executions", traffic.executions},

@@ -56,7 +56,11 @@ void StepRunner::run(Job& job, Step& step, Executor& executor) const {
         attempt.key = digest_of(serialize(compiler.version, step.action));
         DirectExecutor direct;
         Executor& chosen = compiler.runs_in_engine ? direct : executor;
-        job.force&& options_.on_verified ? verify(attempt, chosen) : obtain(attempt, chosen);
+        if (job.force && options_.on_verified) {
+            verify(attempt, chosen);
+        } else {
+            obtain(attempt, chosen);
+        }
 
         // Children may run much later, and the store has what they need.
         if (step.depth == 0 && !step.result.children.empty()) job.at_hand.clear();
