@@ -55,8 +55,7 @@ class Sharing(Case):
             self.skipTest("no corpus")
         first, second = (self.project(at(self.url)) for _ in range(2))
         for project in [first, second]:
-            for kind in ["textures", "models", "mocap", "audio"]:
-                shutil.copytree(Path(os.environ["SMELT_CORPUS"], kind), project.folder / "content" / kind)
+            shutil.copytree(os.environ["SMELT_CORPUS"], project.folder / "content")
         built = first.run("build", "--set", "quality=fast")
         fetched = second.run("build", "--set", "quality=fast")
         self.assertGreater(fetched.json["remote"]["cached"], 50)
