@@ -3,7 +3,7 @@ project(Smelt VERSION 0.1.0 DESCRIPTION "A game asset pipeline" LANGUAGES C CXX)
 
 option(SMELT_WERROR "Treat compiler warnings as errors" OFF)
 option(SMELT_DEVELOPER "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-set(SMELT_SANITIZE "" CACHE STRING "Set by the preset address")
+set(SMELT_SANITIZE "" CACHE STRING "Set by the presets address and thread")
 
 include(cmake/toolchain.cmake)
 include(cmake/targets.cmake)

@@ -1,4 +1,4 @@
-# The instrumented build behind `./dev fuzz`. Included last, since it amends the targets.
+# The instrumented builds behind `./dev fuzz` and `./dev sanitize`. Included last, since it amends the targets.
 
 # smelt_targets_under(VARIABLE FOLDERS...) lists what is compiled in the folders and below them.
 function(smelt_targets_under variable)
@@ -13,7 +13,7 @@ function(smelt_targets_under variable)
         list(APPEND folders ${below})
         foreach(target IN LISTS targets)
             get_target_property(type ${target} TYPE)
-            if(type MATCHES "^(STATIC_LIBRARY|OBJECT_LIBRARY|EXECUTABLE)$")
+            if(NOT type MATCHES "^(INTERFACE_LIBRARY|UTILITY)$")
                 list(APPEND found ${target})
             endif()
         endforeach()
@@ -36,12 +36,23 @@ function(smelt_compile_alike name)
     endforeach()
 endfunction()
 
-if(SMELT_SANITIZE STREQUAL address)
+set(standard algorithm array chrono cmath filesystem functional map memory mutex numeric optional set span string
+             unordered_map variant vector)
+set_property(SOURCE src/os/memory.cpp TARGET_DIRECTORY smelt_os APPEND PROPERTY COMPILE_DEFINITIONS SMELT_SANITIZED)
+
+if(SMELT_SANITIZE STREQUAL thread)
+    # The rest is compiled as in a release, and so comes from ccache.
+    smelt_targets_under(threaded src/os src/engine src/remote src/project src/front src/agent)
+    list(REMOVE_ITEM threaded smelt-grpc)
+    smelt_compile_alike(thread_headers OPTIONS -O0 -g1 -fsanitize=thread -Wno-error=invalid-pch
+                        HEADERS ${standard} TARGETS ${threaded})
+    set_source_files_properties(src/base/parallel.cpp TARGET_DIRECTORY smelt_base PROPERTIES HEADER_FILE_ONLY ON)
+    target_sources(smelt_base PRIVATE $<TARGET_OBJECTS:parallel_without_tbb>)
+else()
     # Checking every pointer twice would double the time to compile. Only the runtime, which reads in place, gets that.
     set(fewer_checks -fno-sanitize=alignment,function,null,object-size,pointer-overflow,vptr)
     set(coverage -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
-    set(standard algorithm array chrono cmath filesystem functional map memory mutex numeric optional set span string
-                 unordered_map variant vector fmt/core.h)
+    list(APPEND standard fmt/core.h)
     target_compile_options(smelt_runtime PRIVATE -O1 ${coverage})
 
     smelt_targets_under(busy src/animation src/audio src/blk src/model src/texture src/dialects/source/text
@@ -50,6 +61,16 @@ if(SMELT_SANITIZE STREQUAL address)
     smelt_targets_under(others src)
     list(REMOVE_ITEM others ${busy})
     smelt_compile_alike(plain_headers OPTIONS ${fewer_checks} HEADERS ${standard} TARGETS ${others})
+
+    # Plugins, and the library that tests preload, get into programs that have no sanitizer.
+    smelt_targets_under(test_code tests examples bench)
+    foreach(target IN LISTS test_code)
+        get_target_property(type ${target} TYPE)
+        if(type MATCHES "MODULE|SHARED")
+            target_compile_options(${target} PRIVATE -fno-sanitize=all)
+            target_link_options(${target} PRIVATE -fno-sanitize=all)
+        endif()
+    endforeach()
 
     # Only parsers tell the fuzzer where they have been: that would slow the rest down for nothing.
     foreach(parser blk cry_models cry_textures dag exchange fbx gltf remote scene source_models source_project

@@ -21,11 +21,14 @@ std::uint64_t physical_memory() {
     return std::ifstream("/sys/fs/cgroup/memory.max") >> granted ? std::min(installed, granted) : installed;
 }
 
-void limit_own_memory(std::uint64_t bytes) {
+void limit_own_memory([[maybe_unused]] std::uint64_t bytes) {
+    // A sanitizer's shadow memory would count, and it is terabytes.
+#ifndef SMELT_SANITIZED
     rlimit limit{};
     getrlimit(RLIMIT_DATA, &limit);
     limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, bytes);
     setrlimit(RLIMIT_DATA, &limit);
+#endif
 }
 
 void reuse_freed_memory() {
