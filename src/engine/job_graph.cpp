@@ -1,21 +1,12 @@
 #include "engine/job_graph.hpp"
 
-#include "base/text.hpp"
 #include "engine/cost.hpp"
-
-#include <fmt/core.h>
-
-#include <set>
 
 namespace smelt::engine {
 namespace {
 
-/// Each restart repairs one lost blob, so only a cache that keeps losing them gets this far.
-constexpr int most_restarts = 64;
-
 const Verdict forced{Verdict::Kind::Stale, "forced"};
 const Verdict newly_required{Verdict::Kind::Stale, "only embedded until now"};
-const Verdict lost_from_cache{Verdict::Kind::Stale, "missing from the cache"};
 
 class Lookout final : public Executor {
     Outcome run(const Compiler&, const Action&, std::vector<Bytes>, const Supplier&) override { throw Declined{}; }
@@ -23,24 +14,6 @@ class Lookout final : public Executor {
     void set_batching(bool) override {}
     void set_threads(int) override {}
 };
-
-/// Appends the names along a chain of waiting jobs from `from` to `to`, if there is one.
-bool find_chain(const Job& from, const Job& to, std::set<const Job*>& seen, std::vector<std::string>& names) {
-    if (from.done || !seen.insert(&from).second) return false;
-    names.push_back(from.asset.name);
-    if (&from == &to) return true;
-    for (const Job* next : from.embeds) {
-        if (find_chain(*next, to, seen, names)) return true;
-    }
-    names.pop_back();
-    return false;
-}
-
-Digest digest_to_embed(std::span<const Product> products, const Input& wanted) {
-    if (const auto digest = digest_of_part(products, wanted.part)) return *digest;
-    throw Error(fmt::format("can't embed '{}': it has no {}", wanted.name,
-                            wanted.part.empty() ? "products" : "product '" + wanted.part + "'"));
-}
 
 } // namespace
 
@@ -87,118 +60,6 @@ void JobGraph::run(Conclude conclude) {
                                                                  [](Resident* one) { one->on_steerable(nullptr); });
     steered->on_steerable(this);
     scheduler_.run();
-}
-
-bool JobGraph::redo(std::span<const std::size_t> assets, bool force) {
-    return scheduler_.while_open([&] {
-        scheduler_.hurry(assets);
-        const std::lock_guard lock(mutex_);
-        for (std::size_t i = 0; i < assets.size() * platform_count_; ++i) {
-            const Target target{assets[i / platform_count_], i % platform_count_};
-            Standing& stands = standing(target);
-            stands.fresh = false;
-            stands.wanted |= !roster_.at(target.asset).on_demand;
-            if (!stands.wanted && !stands.reached) continue;
-            Job& job = obtain(target);
-            job.is_outdated = true;
-            job.is_cancelled = false;
-            job.forces_next |= force;
-            job.restarts = 0;
-            for (Executor* executor : job.executors) executor->cancel();
-            if (job.done) restart(job, std::nullopt);
-        }
-    });
-}
-
-void JobGraph::cancel(std::size_t asset) {
-    const std::lock_guard lock(mutex_);
-    for (std::size_t platform = 0; platform < platform_count_; ++platform) {
-        Job* job = standing({asset, platform}).job.get();
-        if (!job || job->done) continue;
-        job->is_cancelled = true;
-        for (Executor* executor : job->executors) executor->cancel();
-    }
-}
-
-/// A null step stands for the job's beginning.
-Scheduler::Lane JobGraph::lane_for(const Job& job, const Step* step) const {
-    using Lane = Scheduler::Lane;
-    const Remote& remote = options_.remote;
-    if (remote.lookouts == 0) return Lane::Local;
-    const Compiler* compiler =
-        step && step->depth > 0 ? find_compiler(options_.compilers, step->action.type) : job.recipe.compiler;
-    if (compiler->runs_in_engine) return Lane::Local;
-    if (!step || !step->is_looked_up) return Lane::Lookout;
-    // A project's own code may use anything on this machine.
-    if (remote.farm_slots == 0 || step->is_declined || compiler->definition) return Lane::Local;
-    return remote.uses_local_cores ? Lane::Either : Lane::Farm;
-}
-
-Scheduler::Task JobGraph::task_for(const Job& job, const Step* step, Cost cost, Work work) {
-    auto run = [this, cost, work = std::move(work)](Executor& executor) {
-        Shift shift{executor};
-        work(shift);
-        if (!shift.declined.empty()) pass_on(std::move(shift.declined), cost);
-    };
-    return {cost, true, std::move(run), job.target.asset, lane_for(job, step)};
-}
-
-Scheduler::Task JobGraph::beginning_of(Job& job) {
-    return task_for(job, nullptr, job.cost, [this, &job](Shift& shift) { begin(job, shift); });
-}
-
-Scheduler::Task JobGraph::running_of(Job& job, Step& step, Cost cost) {
-    return task_for(job, &step, cost, [this, &job, &step](Shift& shift) { run_step(job, step, shift); });
-}
-
-void JobGraph::pass_on(std::vector<std::pair<Job*, Step*>> steps, Cost cost) {
-    const auto [first_job, first_step] = steps.front();
-    Scheduler::Task task = task_for(*first_job, first_step, cost, [this, steps = std::move(steps)](Shift& shift) {
-        shift.executor.set_batching(steps.size() > 1);
-        for (const auto& [job, step] : steps) run_step(*job, *step, shift);
-        shift.executor.set_batching(false);
-    });
-    task.continues = first_step->depth > 0;
-    scheduler_.submit(std::move(task));
-}
-
-/// Returns whether the job's work still counts.
-bool JobGraph::enter(Job& job, Executor& executor) {
-    const std::lock_guard lock(mutex_);
-    job.executors.push_back(&executor);
-    return !job.is_outdated && !job.is_cancelled;
-}
-
-void JobGraph::leave(Job& job, Executor& executor) {
-    {
-        const std::lock_guard lock(mutex_);
-        std::erase(job.executors, &executor);
-    }
-    executor.resume();
-}
-
-/// One asset's platforms run in a row on one slot, so that they can share what they decode.
-void JobGraph::submit_roots() {
-    for (std::size_t first = 0; first < standings_.size(); first += platform_count_) {
-        std::vector<Job*> batch;
-        Cost cost;
-        for (const Standing& root : standings().subspan(first, platform_count_)) {
-            Job* job = root.job.get();
-            if (!job) continue;
-            count_in(*job);
-            batch.push_back(job);
-            cost = {cost.seconds + job->cost.seconds, std::max(cost.memory, job->cost.memory)};
-        }
-        if (batch.empty()) continue;
-        const Job& leader = *batch.front();
-        Scheduler::Task task = task_for(leader, nullptr, cost, [this, batch = std::move(batch)](Shift& shift) {
-            shift.executor.set_batching(batch.size() > 1);
-            for (Job* job : batch) begin(*job, shift);
-            shift.executor.set_batching(false);
-        });
-        task.continues = false;
-        scheduler_.submit(std::move(task));
-    }
 }
 
 void JobGraph::begin(Job& job, Shift& shift) {
@@ -317,13 +178,6 @@ void JobGraph::announce(const Job& job) {
     if (options_.on_asset) options_.on_asset(job.report, progress());
 }
 
-void JobGraph::resume_after(Job& needed, Scheduler::Task task) {
-    scheduler_.pass_hurry(task.owner, needed.target.asset);
-    const std::lock_guard lock(mutex_);
-    if (needed.done) return scheduler_.submit(std::move(task));
-    needed.waiting.push_back(std::move(task));
-}
-
 void JobGraph::require(const Job& from, const std::string& name) {
     const Target target{roster_.find(name), from.target.platform};
     const std::lock_guard lock(mutex_);
@@ -345,52 +199,6 @@ void JobGraph::reach(Target target, bool wanted) {
             for (const std::size_t other : links->required) open.emplace_back(other, true);
             for (const std::size_t other : links->embedded) open.emplace_back(other, false);
         }
-    }
-}
-
-Job& JobGraph::await(Job& from, const std::string& name, std::unique_lock<std::mutex>& lock) {
-    const Target target{roster_.find(name), from.target.platform};
-    if (const std::string& maker = roster_.at(target.asset).name; fold_case(maker) != fold_case(name)) {
-        throw Error(fmt::format("can't embed '{}': it is a by-product of '{}'", name, maker),
-                    "give it a rule of its own");
-    }
-    lock = std::unique_lock(mutex_);
-    standing(target).reached = true;
-    Job& job = obtain(target);
-    if (job.done) {
-        if (!job.embedded.problem.empty()) throw Error(fmt::format("can't embed '{}': {}", name, job.embedded.problem));
-        return job;
-    }
-    std::set<const Job*> seen;
-    if (std::vector chain{from.asset.name}; find_chain(job, from, seen, chain)) {
-        throw Error("assets embed each other in a cycle: " + join(chain, " -> "));
-    }
-    from.embeds.push_back(&job);
-    throw Needs{&job};
-}
-
-std::optional<Digest> JobGraph::embedded_digest(Job& from, const Input& wanted) {
-    std::unique_lock<std::mutex> lock;
-    const auto& products = await(from, wanted.name, lock).embedded.products;
-    return products ? std::optional(digest_to_embed(*products, wanted)) : std::nullopt;
-}
-
-Bytes JobGraph::embedded_bytes(Job& from, const Input& wanted) {
-    const std::string& name = wanted.name;
-    std::unique_lock<std::mutex> lock;
-    Job* job = &await(from, name, lock);
-    if (wanted.part == product_names) return serialize_names(job->embedded.products.value());
-    const Digest digest = digest_to_embed(job->embedded.products.value(), wanted);
-    const Input source = job->embedded.source;
-    lock.unlock();
-    try {
-        return runner_.blob(source, digest);
-    } catch (const BlobLost&) {
-        lock.lock();
-        if (job->restarts >= most_restarts) throw Error(fmt::format("the cache keeps losing '{}'", name));
-        if (job->done) restart(*job, lost_from_cache);
-        from.embeds.push_back(job);
-        throw Needs{job};
     }
 }
 

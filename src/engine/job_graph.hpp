@@ -40,6 +40,9 @@ public:
     const StepRunner& runner() const { return runner_; }
 
 private:
+    /// Each restart repairs one lost blob, so only a cache that keeps losing them gets this far.
+    static constexpr int most_restarts = 64;
+
     std::optional<Digest> embedded_digest(Job& from, const Input& wanted) override;
     Bytes embedded_bytes(Job& from, const Input& wanted) override;
     /// Once it returns, the job's `embedded` can be read for as long as the lock is held.

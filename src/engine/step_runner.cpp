@@ -2,17 +2,12 @@
 
 #include "base/paths.hpp"
 #include "base/serial.hpp"
-#include "engine/from_root.hpp"
 #include "engine/questions.hpp"
 #include "engine/timed.hpp"
-#include "os/folders.hpp"
+#include "os/files.hpp"
 
 namespace smelt::engine {
 namespace {
-
-Input embed_input(const Asset& from, const Request& request) {
-    return {.kind = Input::Kind::Embed, .name = referenced_name(from, request.name), .part = request.part};
-}
 
 /// Whoever asks for a result has the source, so a copy of that is neither stored nor sent.
 std::vector<Digest> stored_blobs(const Job& job, const Result& result) {
@@ -50,7 +45,7 @@ void StepRunner::run(Job& job, Step& step, Executor& executor) const {
         step.inputs.clear();
         if (step.depth == 0) {
             const Timed timed(options_, "read", job.asset.source);
-            attempt.inputs = read_source(job, executor.crew() != Crew::Lookout || compiler.runs_in_engine);
+            attempt.inputs = reader_.read_source(job, executor.crew() != Crew::Lookout || compiler.runs_in_engine);
             step.action.inputs = {*job.source.digest};
         }
         attempt.key = digest_of(serialize(compiler.version, step.action));
@@ -125,30 +120,12 @@ Bytes StepRunner::blob(const Input& source, const Digest& digest) const {
     throw BlobLost{};
 }
 
-std::vector<Bytes> StepRunner::read_source(Job& job, bool keeps_bytes) const {
-    job.source = {.name = job.asset.source};
-    if (const auto& problem = job.asset.problem) {
-        const auto& [file, line] = problem->place;
-        throw Error(Place{from_root(file), line}, problem->message);
-    }
-    const std::string path = join_path(workspace_.root(), job.asset.source);
-    if (!keeps_bytes) job.source.digest = digest_of_file(path, job.source.stamp);
-    if (job.source.digest) return {};
-    const os::InputFile file(path);
-    std::vector<Bytes> inputs;
-    // The digest is of the very bytes that the compiler gets, and the stamp is from before they were read. However
-    // the file changes meanwhile, the record can only be too old, never too new.
-    job.source.digest = digest_of(inputs.emplace_back(file.read_all()));
-    job.source.stamp = file.stamp();
-    return inputs;
-}
-
 /// Given the same answers a compiler asks the same questions. So while an entry's reads match, the next one is what a
 /// run would ask, and no asset gets embedded on the word of an outdated entry.
 bool StepRunner::still_holds(Attempt& attempt, const CacheEntry& entry) const {
     attempt.step.inputs.clear();
     return std::ranges::all_of(entry.reads, [&](const Read& read) {
-        const auto digest = look_again(attempt.job, attempt.step, read.request);
+        const auto digest = reader_.look_again(attempt.job, attempt.step, read.request);
         return digest == read.digest;
     });
 }
@@ -222,7 +199,7 @@ CacheEntry StepRunner::compile(Attempt& attempt, Executor& executor, Blobs& blob
     step.inputs.clear();
     std::vector<Read> reads;
     const auto supplier = [&](const Request& request) {
-        auto bytes = supply(job, step, request);
+        auto bytes = reader_.supply(job, step, request);
         reads.push_back({request, bytes ? std::optional(digest_of(*bytes)) : std::nullopt});
         if (request.kind == Request::Kind::File || request.kind == Request::Kind::Embed)
             step.inputs.back().digest = reads.back().digest;
@@ -274,7 +251,7 @@ Answers StepRunner::guess_answers(const Attempt& attempt) const {
     for (const auto& [request, digest] : reads) {
         try {
             const bool is_embed = request.kind == Request::Kind::Embed;
-            auto answer = !is_embed ? supply(attempt.job, unrecorded, request)
+            auto answer = !is_embed ? reader_.supply(attempt.job, unrecorded, request)
                           : digest  ? workspace_.store().blob(*digest)
                                     : std::nullopt;
             if (answer || !is_embed) answers[request] = std::move(answer);
@@ -283,45 +260,6 @@ Answers StepRunner::guess_answers(const Attempt& attempt) const {
         }
     }
     return answers;
-}
-
-/// The digest of what `supply` would give, without holding the bytes.
-std::optional<Digest> StepRunner::look_again(Job& job, Step& step, const Request& request) const {
-    if (request.kind == Request::Kind::Embed) {
-        Input& input = step.inputs.emplace_back(embed_input(job.asset, request));
-        return input.digest = embedder_.embedded_digest(job, input);
-    }
-    if (request.kind != Request::Kind::File) {
-        const auto answer = supply(job, step, request);
-        return answer ? std::optional(digest_of(*answer)) : std::nullopt;
-    }
-    Input& input = step.inputs.emplace_back(Input::Kind::File, referenced_path(job.asset, request.name));
-    const auto path = os::find_file(workspace_.root(), input.name);
-    if (!path) return std::nullopt;
-    // A file that can't be read matches no entry, and the run that follows says why.
-    return input.digest = digest_of_file(join_path(workspace_.root(), *path), input.stamp).value_or(Digest{});
-}
-
-std::optional<Bytes> StepRunner::supply(Job& job, Step& step, const Request& request) const {
-    if (request.kind == Request::Kind::OwnName) return to_bytes(step.name);
-    if (request.kind == Request::Kind::Question) {
-        Bytes answer = oracle_.answer(job.asset, job.target.platform, request.name);
-        step.inputs.push_back({Input::Kind::Question, request.name, digest_of(answer)});
-        return answer;
-    }
-    if (request.kind == Request::Kind::Program) {
-        const Input& program = step.inputs.emplace_back(oracle_.program(request.name));
-        return program.digest ? std::optional(serialize(*program.digest)) : std::nullopt;
-    }
-    if (request.kind == Request::Kind::Embed) {
-        return embedder_.embedded_bytes(job, step.inputs.emplace_back(embed_input(job.asset, request)));
-    }
-    Input& input = step.inputs.emplace_back(Input::Kind::File, referenced_path(job.asset, request.name));
-    const auto path = os::find_file(workspace_.root(), input.name);
-    if (!path) return std::nullopt;
-    const os::InputFile file(join_path(workspace_.root(), *path));
-    input.stamp = file.stamp();
-    return file.read_all();
 }
 
 /// Throws Error for a result that can't be used: one with a name that leads outside the output, say.

@@ -1,25 +1,15 @@
 #pragma once
 
 #include "engine/build.hpp"
-#include "engine/job.hpp"
+#include "engine/step_reader.hpp"
 
 namespace smelt::engine {
-
-/// How a step gets at other assets. Both functions throw Needs if the asset isn't built yet, and Error if it can't be.
-class Embedder {
-public:
-    virtual ~Embedder() = default;
-
-    /// Nothing if a dry run can't know.
-    virtual std::optional<Digest> embedded_digest(Job& from, const Input& wanted) = 0;
-    virtual Bytes embedded_bytes(Job& from, const Input& wanted) = 0;
-};
 
 /// Gets the results of single actions: from a cache if it can, else from a compiler.
 class StepRunner {
 public:
     StepRunner(Workspace& workspace, const BuildOptions& options, Oracle& oracle, Embedder& embedder)
-        : workspace_(workspace), options_(options), oracle_(oracle), embedder_(embedder) {}
+        : workspace_(workspace), options_(options), reader_(workspace, oracle, embedder) {}
 
     /// Fills in the step's result and lays out its children, or notes its failure. Throws Needs, BlobLost or Declined.
     void run(Job& job, Step& step, Executor& executor) const;
@@ -49,16 +39,11 @@ private:
     void keep(Attempt& attempt, CacheEntry entry, Blobs blobs) const;
     Answers guess_answers(const Attempt& attempt) const;
 
-    /// A look in the caches needs only the digest.
-    std::vector<Bytes> read_source(Job& job, bool keeps_bytes) const;
-    std::optional<Digest> look_again(Job& job, Step& step, const Request& request) const;
-    std::optional<Bytes> supply(Job& job, Step& step, const Request& request) const;
     std::vector<Step> children_of(const Step& step, const Result& result) const;
 
     Workspace& workspace_;
     const BuildOptions& options_;
-    Oracle& oracle_;
-    Embedder& embedder_;
+    const StepReader reader_;
 };
 
 } // namespace smelt::engine
