@@ -1,5 +1,6 @@
 #include "compilers/texture_options.hpp"
 
+#include "base/ranged_option.hpp"
 #include "base/text.hpp"
 #include "texture/container/vtf_flags.hpp"
 
@@ -25,14 +26,6 @@ const Words prefilters{"none", "ggx", "cosine"};
 const Words vtf_versions{"7.1", "7.2", "7.3", "7.4", "7.5", "7.6"};
 
 constexpr std::string_view channel_letters = "rgba01";
-
-Option ranged(std::string name, Value fallback, double minimum, double maximum, std::string help) {
-    return {.name = std::move(name),
-            .fallback = std::move(fallback),
-            .help = std::move(help),
-            .minimum = minimum,
-            .maximum = maximum};
-}
 
 Option whole(std::string name, std::int64_t fallback, double minimum, double maximum, std::string help) {
     return ranged(std::move(name), fallback, minimum, maximum, std::move(help));

@@ -2,7 +2,6 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "dialects/dagor/project/layout.hpp"
 #include "engine/worker_executor.hpp"
 #include "front/dialects.hpp"
 #include "front/format_warning.hpp"
@@ -137,7 +136,7 @@ std::optional<engine::Selection> Project::select_listed(const std::string& path,
             as_settings.names.push_back(catalog().assets[i].name);
     }
     if (dialect() && as_settings.names.empty() && os::stamp_of(located)) {
-        for (const std::size_t asset : dagor::assets_shaped_by(*dialect(), located))
+        for (const std::size_t asset : dialect()->assets_shaped_by(located))
             as_settings.names.push_back(catalog().assets[asset].name);
     }
     if (!as_settings.names.empty()) return as_settings;

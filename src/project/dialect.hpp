@@ -61,6 +61,9 @@ public:
     /// The other files that the scan read or looked for, from the root.
     virtual std::vector<std::string> project_files() const = 0;
 
+    /// The assets that a file of rules, or one that is only included, bears on.
+    virtual std::vector<std::size_t> assets_shaped_by(const std::string& /*file*/) const { return {}; }
+
     virtual ForeignSettings settings_of(const engine::Catalog& catalog, engine::Target target) const = 0;
 
     /// The compilers whose options the browser's form offers. Options with no help are left out.

@@ -33,20 +33,9 @@ struct Header {
     std::array<std::uint32_t, 3> unused{};
 };
 
-struct Dx10Header {
-    static constexpr std::uint32_t texture_2d = 3, texture_3d = 4, flag_cube = 0x4, alpha_mode_mask = 0x7;
+static_assert(sizeof(Header) == 128);
 
-    std::uint32_t dxgi_format = 0;
-    std::uint32_t dimension = texture_2d;
-    std::uint32_t flags = 0;
-    /// In cubes, for a cube.
-    std::uint32_t array_size = 1;
-    std::uint32_t alpha_mode = 0;
-};
-
-static_assert(sizeof(Header) == 128 && sizeof(Dx10Header) == 20);
-
-constexpr DdsPixelFormat see_dx10_header{.flags = DdsPixelFormat::has_code, .code = four_cc("DX10")};
+constexpr DdsPixelFormat see_dx10_header{.flags = DdsPixelFormat::has_code, .code = Dx10Header::code};
 
 /// In the order of their numbers in the file.
 constexpr std::array alpha_modes{AlphaMode::Unknown, AlphaMode::Straight, AlphaMode::Premultiplied, AlphaMode::Opaque,

@@ -24,6 +24,21 @@ struct DdsPixelFormat {
     bool operator==(const DdsPixelFormat&) const = default;
 };
 
+/// Follows the legacy header if its pixel format has this code.
+struct Dx10Header {
+    static constexpr std::uint32_t code = four_cc("DX10");
+    static constexpr std::uint32_t texture_2d = 3, texture_3d = 4, flag_cube = 0x4, alpha_mode_mask = 0x7;
+
+    std::uint32_t dxgi_format = 0;
+    std::uint32_t dimension = texture_2d;
+    std::uint32_t flags = 0;
+    /// For a cube, Microsoft counts cubes and CRYENGINE faces.
+    std::uint32_t array_size = 1;
+    std::uint32_t alpha_mode = 0;
+};
+
+static_assert(sizeof(Dx10Header) == 20);
+
 /// Nothing for ETC2 and ASTC. Luminance gets the number of the red or red-green format with the same bytes.
 std::optional<std::uint32_t> dxgi_number(Format format, Colorspace colorspace);
 

@@ -2,10 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "texture/codec/format.hpp"
-#include "texture/image.hpp"
-
-#include <algorithm>
-#include <bit>
+#include "texture/levels.hpp"
 
 namespace smelt::texture {
 
@@ -20,16 +17,6 @@ enum class AlphaMode {
     /// It is data like the other three.
     Data,
 };
-
-/// The size of a mip: each level halves both sides, rounding down, to no less than 1.
-constexpr Extent mip_extent(Extent top, int level) {
-    return {std::max(1, top.width >> level), std::max(1, top.height >> level)};
-}
-
-/// The levels from `top` down to 1x1.
-constexpr int full_level_count(Extent top) {
-    return static_cast<int>(std::bit_width(static_cast<unsigned>(std::max(top.width, top.height))));
-}
 
 /// The most layers that GPUs accept.
 constexpr int max_layers = 2048;

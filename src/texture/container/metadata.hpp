@@ -1,11 +1,10 @@
 #pragma once
 
+#include "texture/wrap.hpp"
+
 #include <array>
 
 namespace smelt::texture {
-
-/// What lies beyond an edge, for filtering here and for sampling in the game.
-enum class Wrap { Repeat, Clamp, Mirror, Border };
 
 /// What a product tells the game beside its texels.
 struct Metadata {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "texture/container/metadata.hpp"
+#include "texture/wrap.hpp"
 
+#include <array>
 #include <span>
 #include <vector>
 

@@ -5,7 +5,7 @@
 #include "texture/filter/mips.hpp"
 
 #include "base/parallel.hpp"
-#include "texture/container/layout.hpp"
+#include "texture/levels.hpp"
 
 #include <algorithm>
 

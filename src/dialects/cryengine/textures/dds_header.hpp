@@ -54,18 +54,9 @@ struct DdsHeader {
     std::uint32_t mark = crytek_mark;
 };
 
-struct Dx10Header {
-    static constexpr std::uint32_t code = texture::four_cc("DX10"), texture_2d = 3, flag_cube = 0x4;
+static_assert(sizeof(DdsHeader) == 124);
 
-    std::uint32_t dxgi_format = 0;
-    std::uint32_t dimension = texture_2d;
-    std::uint32_t flags = 0;
-    /// In faces, where Microsoft counts cubes.
-    std::uint32_t array_size = 1;
-    std::uint32_t alpha_mode = 0;
-};
-
-static_assert(sizeof(DdsHeader) == 124 && sizeof(Dx10Header) == 20);
+using texture::Dx10Header;
 
 /// The fewest levels that stay with the header of a split file.
 constexpr int least_persistent_mips = 3;

@@ -107,7 +107,7 @@ public:
         if (!former.empty()) std::ranges::move(clean(workspace, former, {}), std::back_inserter(report.removed));
     }
 
-    std::vector<std::size_t> shaped_by(const std::string& file) const {
+    std::vector<std::size_t> assets_shaped_by(const std::string& file) const override {
         const std::set<std::string> files = files_.with_includers(file);
         const auto is_below_one = [&](const Description& asset) {
             return std::ranges::any_of(files, [&](const std::string& one) {
@@ -262,11 +262,6 @@ void set_folders(project::Config& config) {
 std::shared_ptr<project::Dialect> open_project(const project::Config& config, const project::ScanOptions& options,
                                                script::Script* script) {
     return std::make_shared<ProjectLayout>(config, options, script);
-}
-
-std::vector<std::size_t> assets_shaped_by(const project::Dialect& dialect, const std::string& file) {
-    const auto* layout = dynamic_cast<const ProjectLayout*>(&dialect);
-    return layout ? layout->shaped_by(file) : std::vector<std::size_t>();
 }
 
 } // namespace smelt::dagor

@@ -16,7 +16,4 @@ void set_folders(project::Config& config);
 std::shared_ptr<project::Dialect> open_project(const project::Config& config, const project::ScanOptions& options,
                                                script::Script* script);
 
-/// The assets that application.blk, a .folder.blk or an included file bears on. None in another dialect's project.
-std::vector<std::size_t> assets_shaped_by(const project::Dialect& dialect, const std::string& file);
-
 } // namespace smelt::dagor

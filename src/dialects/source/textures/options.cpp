@@ -1,5 +1,6 @@
 #include "dialects/source/textures/options.hpp"
 
+#include "base/ranged_option.hpp"
 #include "texture/container/vtf_formats.hpp"
 
 namespace smelt::source {
@@ -11,14 +12,6 @@ Words format_names() {
     Words names{"", "default", "unchanged"};
     for (const texture::VtfFormat& format : texture::all_vtf_formats()) names.emplace_back(format.name);
     return names;
-}
-
-Option ranged(std::string name, Value fallback, double minimum, double maximum, std::string help) {
-    return {.name = std::move(name),
-            .fallback = std::move(fallback),
-            .help = std::move(help),
-            .minimum = minimum,
-            .maximum = maximum};
 }
 
 std::vector<Option> hotspot_keys() {
