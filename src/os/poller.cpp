@@ -77,24 +77,26 @@ Changes Poller::take() {
     return changes;
 }
 
-void Poller::list_tree(const std::string& folder, Listing& listing, std::set<std::string> real_parents) {
-    std::vector<FolderEntry> entries;
-    try {
-        if (!real_parents.insert(real_path(folder)).second) return;
-        entries = list_folder(folder);
-    } catch (const Error&) {
-        return; // It counts as gone.
-    }
+void Poller::list_tree(const std::string& folder, Listing& listing) try {
+    list_tree(folder, Trail(folder), listing);
+} catch (const Error&) {
+    return; // A link in a loop counts as gone.
+}
+
+void Poller::list_tree(const std::string& folder, const Trail& trail, Listing& listing) try {
+    const std::vector<FolderEntry> entries = list_folder(folder);
     listing[folder];
     StampCursor cursor("");
     for (const FolderEntry& entry : entries) {
         const std::string path = join_path(folder, entry.name);
-        if (entry.is_folder) {
-            if (!entry.name.starts_with('.')) list_tree(path, listing, real_parents);
-        } else if (const auto stamp = cursor.stamp_of(path)) {
-            listing[path] = stamp->if_settled();
+        if (!entry.is_folder) {
+            if (const auto stamp = cursor.stamp_of(path)) listing[path] = stamp->if_settled();
+        } else if (!entry.name.starts_with('.')) {
+            if (const auto further = trail.into(entry)) list_tree(path, *further, listing);
         }
     }
+} catch (const Error&) {
+    return; // So does what can't be listed.
 }
 
 void Poller::list_file(const std::string& path, Listing& listing) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "os/stamp.hpp"
+#include "os/trail.hpp"
 #include "os/watcher.hpp"
 
 #include <unordered_map>
@@ -20,7 +21,8 @@ private:
     /// A folder has no stamp.
     using Listing = std::unordered_map<std::string, std::optional<FileStamp>>;
 
-    static void list_tree(const std::string& folder, Listing& listing, std::set<std::string> real_parents = {});
+    static void list_tree(const std::string& folder, Listing& listing);
+    static void list_tree(const std::string& folder, const Trail& trail, Listing& listing);
     static void list_file(const std::string& path, Listing& listing);
 
     std::set<std::string> trees_;

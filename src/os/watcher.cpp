@@ -5,7 +5,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "os/file_clock.hpp"
-#include "os/folders.hpp"
+#include "os/trail.hpp"
 
 #include <sys/inotify.h>
 #include <unistd.h>
@@ -49,6 +49,17 @@ std::string target_of(const std::string& path) try { return real_path(path); } c
     return path;
 }
 
+/// Nothing where a walk from `top` wouldn't come to `folder`.
+std::optional<Trail> trail_to(std::string_view folder, const std::string& top) try {
+    if (folder == top) return Trail(top);
+    std::error_code gone;
+    const FolderEntry entry{std::string(file_name_of(folder)), true, std::filesystem::is_symlink(folder, gone)};
+    const auto above = trail_to(folder_of(folder), top);
+    return above ? above->into(entry) : std::nullopt;
+} catch (const Error&) {
+    return std::nullopt;
+}
+
 } // namespace
 
 Watcher::Watcher(std::string root) : root_(std::move(root)), events_(inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
@@ -82,6 +93,9 @@ Changes Watcher::take() {
             handle(event.wd, event.mask, event.len > 0 ? event.name : "");
             at += sizeof event + event.len;
         }
+    }
+    if (std::ranges::any_of(changes_.paths, [](const auto& one) { return one.second.is_folder; })) {
+        for (const std::string& path : std::exchange(looping_, {})) arm_entry(path);
     }
     return std::exchange(changes_, {});
 }
@@ -120,13 +134,18 @@ void Watcher::arm_way_to(const std::string& path) {
     std::ranges::for_each(way.rbegin(), way.rend(), [&](const std::string& folder) { add_folder(folder); });
 }
 
-void Watcher::arm_tree(const std::string& folder, std::int64_t since_ns, std::set<std::string> real_parents) {
-    if (!is_folder(folder) || !real_parents.insert(target_of(folder)).second || !add_folder(folder)) return;
+void Watcher::arm_tree(const std::string& folder, std::int64_t since_ns) {
+    arm_folder(folder, trail_to(folder, folder), since_ns);
+}
+
+void Watcher::arm_folder(const std::string& folder, const std::optional<Trail>& trail, std::int64_t since_ns) {
+    if (!trail) looping_.insert(folder);
+    if (!trail || !is_folder(folder) || !add_folder(folder)) return;
     for (const FolderEntry& entry : entries_of(folder)) {
         if (entry.is_folder && is_hidden(entry.name)) continue;
         const std::string path = join_path(folder, entry.name);
         if (entry.is_folder) {
-            arm_tree(path, since_ns, real_parents);
+            arm_folder(path, trail->into(entry), since_ns);
         } else if (entry.is_link) {
             arm_link(path);
         }
@@ -144,9 +163,10 @@ void Watcher::arm_link(const std::string& path) {
 
 /// For something new in a tree.
 void Watcher::arm_entry(const std::string& path) {
+    const std::string* tree = tree_of(path);
     std::error_code gone;
-    if (is_folder(path)) {
-        arm_tree(path, INT64_MAX);
+    if (tree && is_folder(path)) {
+        arm_folder(path, trail_to(path, *tree), INT64_MAX);
     } else if (std::filesystem::is_symlink(path, gone)) {
         arm_link(path);
     }
@@ -164,10 +184,12 @@ void Watcher::arm_below(const std::string& path) {
     }
 }
 
-bool Watcher::is_in_tree(std::string_view path) const {
-    return std::ranges::any_of(trees_, [&](const std::string& tree) {
+const std::string* Watcher::tree_of(std::string_view path) const {
+    // The innermost comes last.
+    const auto found = std::find_if(trees_.rbegin(), trees_.rend(), [&](const std::string& tree) {
         return is_within(path, tree) && folder_of(path).find("/.", tree.size()) == path.npos;
     });
+    return found == trees_.rend() ? nullptr : &*found;
 }
 
 void Watcher::handle(int watch, std::uint32_t mask, std::string_view name) {
@@ -181,7 +203,7 @@ void Watcher::handle(int watch, std::uint32_t mask, std::string_view name) {
 
     for (const std::string& folder : std::set(found->second)) {
         const std::string path = join_path(folder, name);
-        const bool in_tree = is_in_tree(path);
+        const bool in_tree = tree_of(path) != nullptr;
         bool is_folder = watches_.contains(path);
         if (mask & (appeared | went | went_itself)) {
             drop_folders(path);

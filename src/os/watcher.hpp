@@ -9,6 +9,8 @@
 
 namespace smelt::os {
 
+class Trail;
+
 struct Change {
     /// It appeared, went or was replaced, rather than only edited. A folder then stands for all that is in it.
     bool structural = false;
@@ -51,11 +53,13 @@ private:
     bool add_folder(const std::string& folder);
     void drop_folders(const std::string& top);
     void arm_way_to(const std::string& path);
-    void arm_tree(const std::string& folder, std::int64_t since_ns, std::set<std::string> real_parents = {});
+    void arm_tree(const std::string& folder, std::int64_t since_ns);
+    void arm_folder(const std::string& folder, const std::optional<Trail>& trail, std::int64_t since_ns);
     void arm_link(const std::string& path);
     void arm_entry(const std::string& path);
     void arm_below(const std::string& path);
-    bool is_in_tree(std::string_view path) const;
+    /// Null if it is in none.
+    const std::string* tree_of(std::string_view path) const;
     void handle(int watch, std::uint32_t mask, std::string_view name);
     void note(const std::string& path, std::uint32_t mask);
 
@@ -69,6 +73,8 @@ private:
     std::map<int, std::set<std::string>> folders_;
     /// By their targets.
     std::map<std::string, std::set<std::string>> links_;
+    /// Links to folders that lead in a loop, which the loss of another link may open.
+    std::set<std::string> looping_;
     Changes changes_;
 };
 

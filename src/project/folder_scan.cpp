@@ -112,15 +112,10 @@ struct FolderScanner::Pass {
     }
 
     void add_folder(const os::FolderEntry& entry) {
-        std::string real = join_path(folder.real_path, entry.name);
-        if (entry.is_link) real = os::real_path(real);
-        if (std::ranges::count(scanner.excluded_, real) > 0) return;
-        for (const Folder* at = &folder; at; at = at->parent) {
-            if (at->real_path == real) {
-                return warn(join_path(path, entry.name), "passed over, because it leads in a loop");
-            }
-        }
-        folder.children.push_back({&folder, join_path(folder.name, entry.name), std::move(real)});
+        auto trail = folder.trail.into(entry);
+        if (!trail) return warn(join_path(path, entry.name), "passed over, because it leads in a loop");
+        if (std::ranges::count(scanner.excluded_, trail->real_path()) > 0) return;
+        folder.children.push_back({&folder, join_path(folder.name, entry.name), std::move(*trail)});
     }
 
     void add_asset_file(const std::string& file_name, std::span<const os::FolderEntry> neighbours) {

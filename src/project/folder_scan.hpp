@@ -1,5 +1,6 @@
 #pragma once
 
+#include "os/trail.hpp"
 #include "project/scan.hpp"
 
 namespace smelt::project {
@@ -9,8 +10,7 @@ struct Folder {
     const Folder* parent = nullptr;
     /// Relative to the source folder.
     std::string name;
-    /// With links followed, to notice loops.
-    std::string real_path;
+    os::Trail trail;
 
     const RuleFile* rules = nullptr;
     Inventory found;

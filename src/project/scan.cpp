@@ -81,7 +81,7 @@ Inventory scan(const Config& config, const ScanOptions& options) {
         return all;
     }
     FolderScanner scanner(config, options);
-    Folder top{.real_path = os::real_path(source_folder)};
+    Folder top{.trail = os::Trail(source_folder)};
     const auto folders = scan_tree(scanner, top);
     refuse_repeated_ids(folders);
 

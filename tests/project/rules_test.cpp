@@ -194,6 +194,21 @@ TEST_F(Scan, FollowsLinksButNotInALoop) {
     EXPECT_THAT(warnings(), ElementsAre("content/x/up: passed over, because it leads in a loop"));
 }
 
+TEST_F(Scan, FollowsALinkBelowALinkUnlessItCanLeadBack) {
+    root.write("elsewhere/d.png", "");
+    touch({"a/a.png", "b/b.png", "c/c.png"});
+    const auto link = [&](const char* from, const char* to) {
+        std::filesystem::create_directory_symlink(to, root / (std::string("content/") + from));
+    };
+    link("a/b", "../b");
+    link("b/c", "../c");
+    link("c/d", "../../elsewhere");
+    EXPECT_THAT(names(), testing::IsSupersetOf({"a/b/c/c.png", "a/b/c/d/d.png"}));
+    link("c/a", "../a");
+    EXPECT_THAT(names(), testing::UnorderedElementsAre("a/a.png", "b/b.png", "c/c.png", "a/b/b.png", "b/c/c.png",
+                                                       "c/a/a.png", "c/d/d.png", "b/c/d/d.png"));
+}
+
 TEST_F(Scan, LeavesOutAnOutputFolderAmongTheSources) {
     configure("source = '.'\nrule = [{match = '**', type = 'copy'}]");
     root.write("a.txt", "");

@@ -39,6 +39,7 @@ class Faults(unittest.TestCase):
 
                 links = {"self.tga": "self.tga", "ping": "pong", "pong": "ping", "here": ".", "x/up": "..",
                          "x/y": "../y", "y/x": "../x"}
+                links |= {f"web{one}/to{other}": f"../web{other}" for one in range(12) for other in range(12)}
                 for name in [*links, *pipes.split()]:
                     (path := checkout.folder / top / name).parent.mkdir(exist_ok=True)
                     path.symlink_to(links[name]) if name in links else os.mkfifo(path)

@@ -93,6 +93,16 @@ TEST_F(Watching, LinksAreFollowedAndLoopsAreNot) {
     EXPECT_THAT(changed_by_writing("single.png"), ElementsAre("art/c.png", "single.png"));
 }
 
+TEST_F(Watching, ALinkIsFollowedOnceItsLoopIsBroken) {
+    for (const char* file : {"art/b/b.png", "art/c/c.png"}) write(file, "");
+    fs::create_symlink("../props", *this / "art/c/props");
+    fs::create_symlink("../c", *this / "art/b/c");
+    fs::create_symlink("../b", *this / "art/props/b");
+    EXPECT_THAT(changed_by_writing("art/c/c.png"), UnorderedElementsAre("art/c/c.png", "art/b/c/c.png"));
+    fs::remove(*this / "art/c/props");
+    EXPECT_THAT(changed_by_writing("art/c/c.png"), Contains("art/props/b/c/c.png"));
+}
+
 TEST_F(Watching, HiddenFoldersAreNotEntered) {
     write("art/.git/index", "");
     EXPECT_THAT(changed_by_writing("art/.git/index"), IsEmpty());

@@ -3,7 +3,7 @@
 #include "base/paths.hpp"
 #include "base/patterns.hpp"
 #include "base/text.hpp"
-#include "os/folders.hpp"
+#include "os/trail.hpp"
 
 #include <fmt/core.h>
 
@@ -16,26 +16,21 @@ struct TreeWalk {
     const std::string& root;
     std::vector<std::string>& paths;
     std::optional<Error>& failure;
-    /// Real paths: the excluded folders, then those being walked, to which a link might lead back.
-    std::vector<std::string> closed;
+    /// Real paths.
+    std::vector<std::string> excluded;
 
-    void enter(const std::string& folder, const std::string& real_folder) {
-        closed.push_back(real_folder);
-        try {
-            for (const os::FolderEntry& entry : os::list_folder(join_path(root, folder))) {
-                if (!entry.name.starts_with('.')) visit(entry, join_path(folder, entry.name), real_folder);
-            }
-        } catch (const Error& error) {
-            failure = error;
+    void enter(const std::string& folder, const os::Trail& trail) try {
+        for (const os::FolderEntry& entry : os::list_folder(join_path(root, folder))) {
+            if (!entry.name.starts_with('.')) visit(entry, join_path(folder, entry.name), trail);
         }
-        closed.pop_back();
+    } catch (const Error& error) {
+        failure = error;
     }
 
-    void visit(const os::FolderEntry& entry, std::string path, const std::string& real_folder) {
+    void visit(const os::FolderEntry& entry, std::string path, const os::Trail& trail) {
         if (!entry.is_folder) return paths.push_back(std::move(path));
-        std::string real = join_path(real_folder, entry.name);
-        if (entry.is_link) real = os::real_path(real);
-        if (std::ranges::count(closed, real) == 0) enter(path, real);
+        const auto further = trail.into(entry);
+        if (further && std::ranges::count(excluded, further->real_path()) == 0) enter(path, *further);
     }
 };
 
@@ -94,8 +89,8 @@ const std::vector<std::string>& InputTree::matching(const std::string& glob) con
 const InputTree::Listing& InputTree::listing() const {
     std::call_once(listed_, [&] {
         TreeWalk walk{folder_, listing_.paths, listing_.failure};
-        for (const std::string& folder : excluded_folders_) walk.closed.push_back(os::real_path(folder));
-        walk.enter("", os::real_path(folder_));
+        for (const std::string& folder : excluded_folders_) walk.excluded.push_back(os::real_path(folder));
+        walk.enter("", os::Trail(folder_));
     });
     return listing_;
 }

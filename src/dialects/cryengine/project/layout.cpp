@@ -64,7 +64,7 @@ engine::Recipes ProjectLayout::recipes_for(const std::string& type, const std::s
 project::Inventory ProjectLayout::scan() {
     project::Inventory found{.catalog = {platform_names_}};
     if (os::is_folder(config_.source)) {
-        scan_folder("", found, {});
+        scan_folder("", os::Trail(config_.source), found);
     } else {
         found.diagnostics.push_back({Severity::Warning, {config_.source}, "there is no such folder; sources go there"});
     }
@@ -80,11 +80,9 @@ project::ForeignSettings ProjectLayout::settings_of(const engine::Catalog& catal
     return {catalog.assets[target.asset].requested ? "a request" : "its .cryasset"};
 }
 
-void ProjectLayout::scan_folder(const std::string& folder, project::Inventory& found,
-                                std::vector<std::string> real_parents) const {
-    const std::string path = join_path(config_.source, folder), real = os::real_path(path);
-    if (std::ranges::count(real_parents, real) + std::ranges::count(excluded_, real) > 0) return;
-    real_parents.push_back(real);
+void ProjectLayout::scan_folder(const std::string& folder, const os::Trail& trail, project::Inventory& found) const {
+    if (std::ranges::count(excluded_, trail.real_path()) > 0) return;
+    const std::string path = join_path(config_.source, folder);
     std::vector<os::FolderEntry> entries;
     try {
         entries = os::list_folder(path);
@@ -95,7 +93,7 @@ void ProjectLayout::scan_folder(const std::string& folder, project::Inventory& f
     for (const os::FolderEntry& entry : entries) {
         if (project::is_passed_over(entry.name)) continue;
         if (entry.is_folder) {
-            scan_folder(join_path(folder, entry.name), found, real_parents);
+            if (const auto further = trail.into(entry)) scan_folder(join_path(folder, entry.name), *further, found);
         } else if (project::ends_with_any_case(entry.name, descriptor_extension)) {
             found.catalog.assets.push_back(asset_for(join_path(folder, entry.name)));
         }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dialects/cryengine/textures/ini.hpp"
+#include "os/trail.hpp"
 #include "project/dialect.hpp"
 
 #include <memory>
@@ -35,7 +36,7 @@ public:
     std::vector<Platform> platforms;
 
 private:
-    void scan_folder(const std::string& folder, project::Inventory& found, std::vector<std::string> real_parents) const;
+    void scan_folder(const std::string& folder, const os::Trail& trail, project::Inventory& found) const;
     engine::Asset asset_for(const std::string& descriptor_name) const;
     std::optional<engine::Asset> texture_for(const std::string& name, const std::string& given_source) const;
 

@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "os/trail.hpp"
 #include "project/file_names.hpp"
 
 #include <fmt/core.h>
@@ -32,13 +33,13 @@ std::vector<os::FolderEntry> list_in_any_case(const std::string& path) {
 class Finder {
 public:
     Finder(const Application& application, BlkFiles& files, std::vector<std::string> excluded)
-        : application_(application), files_(files), closed_(std::move(excluded)) {
-        std::ranges::transform(closed_, closed_.begin(), os::real_path);
+        : application_(application), files_(files), excluded_(std::move(excluded)) {
+        std::ranges::transform(excluded_, excluded_.begin(), os::real_path);
     }
 
     Found run() && {
         for (const std::string& base : application_.bases) {
-            if (os::is_folder(base)) scan(base, nullptr);
+            if (os::is_folder(base)) scan(base, os::Trail(base), nullptr);
             if (!os::is_folder(base)) files_.warn({base}, "there is no such folder; assets go there");
         }
         for (Description& asset : candidates_) {
@@ -48,9 +49,8 @@ public:
     }
 
 private:
-    void scan(const std::string& path, const Folder* parent) {
-        const std::string real = os::real_path(path);
-        if (std::ranges::count(closed_, real) > 0) return;
+    void scan(const std::string& path, const os::Trail& trail, const Folder* parent) {
+        if (std::ranges::count(excluded_, trail.real_path()) > 0) return;
         std::vector<os::FolderEntry> entries;
         try {
             entries = list_in_any_case(path);
@@ -65,12 +65,11 @@ private:
             if (!entry.is_folder && folder.scans_assets && !project::is_passed_over(entry.name))
                 look_at(folder, join_path(path, entry.name));
         }
-        closed_.push_back(real);
         for (const os::FolderEntry& entry : entries) {
             const bool is_skipped = entry.name.starts_with('.') || project::is_named(entry.name, "cvs");
-            if (entry.is_folder && folder.scans_folders && !is_skipped) scan(join_path(path, entry.name), &folder);
+            if (!entry.is_folder || !folder.scans_folders || is_skipped) continue;
+            if (const auto further = trail.into(entry)) scan(join_path(path, entry.name), *further, &folder);
         }
-        closed_.pop_back();
     }
 
     void look_at(const Folder& folder, const std::string& path) {
@@ -189,8 +188,8 @@ private:
 
     const Application& application_;
     BlkFiles& files_;
-    /// Real paths: of Smelt's own folders, and of those being walked, which a link may lead back to.
-    std::vector<std::string> closed_;
+    /// The real paths of Smelt's own folders.
+    std::vector<std::string> excluded_;
     std::vector<Description> candidates_;
     std::unordered_map<std::string, std::size_t> positions_;
     Found found_;

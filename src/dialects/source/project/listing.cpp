@@ -8,6 +8,7 @@
 #include "dialects/source/project/mods.hpp"
 #include "dialects/source/textures/compilers.hpp"
 #include "os/files.hpp"
+#include "os/trail.hpp"
 #include "project/file_names.hpp"
 
 #include <fmt/core.h>
@@ -33,7 +34,7 @@ public:
         list_game_materials();
         if (!os::is_folder(config_.source)) remark({config_.source}, "there is no such folder; sources go there");
         Names files;
-        if (os::is_folder(config_.source)) walk(config_.source, "", files, {});
+        if (os::is_folder(config_.source)) walk(config_.source, "", files);
         for (const std::string& name : files) content_.emplace(fold_case(name), name);
 
         for (const std::string& name : files) {
@@ -66,13 +67,18 @@ private:
         return {};
     }
 
-    void walk(const std::string& top, const std::string& folder, Names& files, Names real_parents) {
-        const std::string path = join_path(top, folder), real = os::real_path(path);
-        if (std::ranges::count(real_parents, real) + std::ranges::count(excluded_, real) > 0) return;
-        real_parents.push_back(real);
-        for (const os::FolderEntry& entry : entries_of(path)) {
-            if (entry.is_folder) walk(top, join_path(folder, entry.name), files, real_parents);
-            if (!entry.is_folder) files.push_back(join_path(folder, entry.name));
+    void walk(const std::string& top, const std::string& folder, Names& files) {
+        walk(top, folder, os::Trail(join_path(top, folder)), files);
+    }
+
+    void walk(const std::string& top, const std::string& folder, const os::Trail& trail, Names& files) {
+        if (std::ranges::count(excluded_, trail.real_path()) > 0) return;
+        for (const os::FolderEntry& entry : entries_of(join_path(top, folder))) {
+            if (!entry.is_folder) {
+                files.push_back(join_path(folder, entry.name));
+            } else if (const auto further = trail.into(entry)) {
+                walk(top, join_path(folder, entry.name), *further, files);
+            }
         }
     }
 
@@ -80,7 +86,7 @@ private:
     void list_materials_in(const std::string& folder, Names& files) {
         for (const os::FolderEntry& entry : entries_of(join_path(config_.output, folder))) {
             if (entry.is_folder && project::is_named(entry.name, "materials")) {
-                walk(config_.output, join_path(folder, entry.name), files, {});
+                walk(config_.output, join_path(folder, entry.name), files);
             } else if (entry.is_folder && folder.empty()) {
                 list_materials_in(entry.name, files);
             }
