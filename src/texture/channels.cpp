@@ -52,6 +52,13 @@ ChannelUse used_channels(PixelView pixels, ChannelUse use) {
     return use;
 }
 
+bool is_opaque_row(PixelView pixels, int y) {
+    bool opaque = false;
+    with_channel_type(pixels.depth,
+                      [&]<typename Channel>(Channel) { opaque = is_opaque(pixels.row<Channel>(y), pixels.width); });
+    return opaque;
+}
+
 bool holds(Format format, ChannelUse use) {
     if (is_luminance(format) && use.color) return false;
     switch (info(format).channels) {

@@ -25,4 +25,6 @@ ChannelUse used_channels(PixelView pixels, ChannelUse use = {});
 /// and three hold any opaque colour.
 bool holds(Format format, ChannelUse use);
 
+bool is_opaque_row(PixelView pixels, int y);
+
 } // namespace smelt::texture

@@ -178,7 +178,7 @@ TEST(Srgb, TheEncoderFindsTheNearestCode) {
     for (std::int32_t fixed = 0; fixed <= Srgb8Encoder::one; fixed += 1 << 11) {
         const double linear = 1.0 * fixed / Srgb8Encoder::one;
         const double exact = linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
-        ASSERT_NEAR(Srgb8Encoder::instance()(fixed), 255 * exact, 0.5001) << fixed;
+        ASSERT_NEAR(Srgb8Encoder::instance()(Integers{} + fixed)[(fixed >> 11) % 4], 255 * exact, 0.5001) << fixed;
     }
 }
 

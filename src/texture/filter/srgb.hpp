@@ -1,6 +1,9 @@
 #pragma once
 
+#include "texture/filter/working_range.hpp"
+
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -22,9 +25,13 @@ public:
 
     static const Srgb8Encoder& instance();
 
-    /// `linear` is from 0 to `one`.
-    std::uint8_t operator()(std::int32_t linear) const {
-        return (offsets_[linear >> bucket_bits] + linear) >> bucket_bits;
+    /// Each lane is from 0 to `one`.
+    Integers operator()(Integers linear) const {
+        // From memory, each bucket's number is one load.
+        static_assert(bucket_bits == 16 && std::endian::native == std::endian::little);
+        const volatile auto halves = std::bit_cast<Shorts>(linear);
+        const Integers offsets{offsets_[halves[1]], offsets_[halves[3]], offsets_[halves[5]], offsets_[halves[7]]};
+        return (offsets + linear) >> bucket_bits;
     }
 
 private:

@@ -122,6 +122,7 @@ void widen(const std::uint8_t* in, int width, Channel* out) {
 /// The commonest layout by far: each pixel is one load, whose fourth byte gives way to alpha.
 template <>
 void widen<std::uint8_t, 3>(const std::uint8_t* in, int width, std::uint8_t* out) {
+#pragma GCC unroll 4
     for (int x = 0; x < width; ++x, in += 3, out += 4) {
         std::uint32_t pixel = 0;
         std::memcpy(&pixel, in, sizeof pixel);
@@ -155,7 +156,7 @@ std::optional<SourceImage> read_plain_png(ByteView file) {
 
     PngUnfilter unfilter(row_bytes, pixel_bytes);
     for (int y = 0; y < extent.height; ++y) {
-        const std::uint8_t* row = unfilter.next_row(&filtered[(1 + row_bytes) * y]);
+        const std::uint8_t* row = unfilter.next_row(&filtered[(1 + row_bytes) * y], y == extent.height - 1);
         if (!row) return std::nullopt;
         if (layout->palette) {
             look_up({row, row_bytes}, 8, *layout->palette, pixels_of_row(image, y));
