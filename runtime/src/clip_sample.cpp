@@ -2,25 +2,16 @@
 
 #include "clip_sample.hpp"
 
-#include "stream_cursor.hpp"
+#include "stream_place.hpp"
 #include "wide.hpp"
+#include "words.hpp"
 
 #include <algorithm>
 
 namespace smelt::runtime {
 namespace {
 
-constexpr std::uint32_t batch_joints = 32;
-constexpr std::uint32_t batch_slots = batch_joints * ChannelsPerJoint;
 constexpr float per_constant_unit = 1.0F / (1U << 31);
-
-/// By slot, for the two frames.
-struct Batch {
-    static constexpr std::uint32_t nowhere = batch_slots;
-
-    float from[batch_slots + 4];
-    float to[batch_slots + 4];
-};
 
 /// Gives the constants of four joints after another, vector by vector.
 class ConstantReader {
@@ -52,36 +43,22 @@ public:
     Streams(const SmeltClip& clip, std::uint32_t frame)
         : count_((clip.record->flags & SMELT_CLIP_KEYFRAMES) != 0 ? 0 : clip.record->data.count) {
         const auto* offsets = SMELT_ITEMS(std::uint32_t, clip.file, clip.record->data);
-        for (std::uint32_t i = 0; i < count_; ++i)
-            cursors_[i].start(clip.file + offsets[i], clip.record->frames, frame);
+        for (std::uint32_t i = 0; i < count_; ++i) places_[i].start(clip.file + offsets[i], clip.record->frames, frame);
     }
 
     /// Fills the batch with `count` slots. A slot with no column is zero.
     void read(std::uint32_t first, std::uint32_t count, Batch& batch) {
-        for (std::uint32_t slot = 0; slot < count; slot += 4) {
-            Lanes::of(0).store(batch.from + slot);
-            Lanes::of(0).store(batch.to + slot);
+        std::fill_n(batch.from, count, 0.0F);
+        std::fill_n(batch.to, count, 0.0F);
+        for (std::uint32_t i = 0; i < count_; ++i) {
+            read_columns_by_eights(places_[i], first, count, batch);
+            read_columns_by_fours(places_[i], first, count, batch);
         }
-        const auto scatter = [&](const ColumnGroup& group) {
-            std::uint32_t slots[4];
-            float from[4], to[4];
-            (group.slots() - Words::of(static_cast<int>(first))).store(slots);
-            (group.counts[0] * group.steps()).store(from);
-            (group.counts[1] * group.steps()).store(to);
-            const auto put = [&](int lane) {
-                const std::uint32_t slot = std::min(slots[lane], Batch::nowhere);
-                batch.from[slot] = from[lane], batch.to[slot] = to[lane];
-            };
-            // Backwards, since the columns that fill up the last group repeat the slot before them.
-            put(3), put(2), put(1), put(0);
-            return slots[3] + first < first + count;
-        };
-        for (std::uint32_t i = 0; i < count_; ++i) cursors_[i].read(scatter);
     }
 
 private:
     std::uint32_t count_;
-    StreamCursor cursors_[most_streams];
+    StreamPlace places_[most_streams];
 };
 
 SMELT_INLINE WideVector load_vector(const float* lanes) {
@@ -93,6 +70,7 @@ SMELT_INLINE WideRotation to_rotation(const WideVector& v) {
     return {v + v, Lanes::of(1) - dot(v, v)};
 }
 
+/// The rotations aren't normalised yet.
 SMELT_INLINE WideTransform assemble(const SmeltClipRecord& clip, ConstantReader& constants, std::uint32_t group,
                                     const float* from, const float* to, Lanes fraction) {
     const Lanes one = Lanes::of(1), two = Lanes::of(2);
@@ -109,35 +87,43 @@ SMELT_INLINE WideTransform assemble(const SmeltClipRecord& clip, ConstantReader&
     WideRotation turn = mix(start, (one - fraction) * (two - end.w), end, fraction * (two - start.w));
     if (constants.has(group, Before)) turn = to_rotation(constants.next(group, Before, 1)) * turn;
     if (constants.has(group, After)) turn = turn * to_rotation(constants.next(group, After, 1));
-    four.rotation = normalized(turn);
+    four.rotation = turn;
 
     four.scale = WideVector{one, one, one} + between(ScaleChannel);
     if (constants.has(group, BaseScale)) four.scale = four.scale + constants.next(group, BaseScale, clip.scale_range);
     return four;
 }
 
+SMELT_INLINE void deliver(const SmeltClip& clip, WideTransform four, std::uint32_t joint, const Sample& sample) {
+    four.rotation = normalized(four.rotation);
+    const bool is_whole = sample.pose && joint + 4 <= clip.joint_count;
+    SmeltTransform spare[4];
+    store_transforms(four, is_whole ? sample.pose + joint : spare, 4);
+    for (std::uint32_t i = joint; !is_whole && i < std::min(joint + 4, stored_joints(*clip.record)); ++i) {
+        if (i < clip.joint_count && sample.pose) sample.pose[i] = spare[i - joint];
+        if (i == clip.joint_count && sample.root_motion) *sample.root_motion = spare[i - joint];
+    }
+}
+
 void sample_joints(const SmeltClip& clip, Moment moment, Streams& streams, Batch& batch, const Sample& sample) {
     const std::uint32_t joints = stored_joints(*clip.record);
     ConstantReader constants(clip);
-    for (std::uint32_t joint = 0; joint < joints; joint += 4) {
-        if (joint % batch_joints == 0)
-            streams.read(slot_of(joint, 0), first_weight_slot(std::min(batch_joints, joints - joint)), batch);
-        const std::uint32_t slot = slot_of(joint % batch_joints, 0);
-        const bool is_whole = sample.pose && joint + 4 <= clip.joint_count;
-        SmeltTransform spare[4];
-        store_transforms(assemble(*clip.record, constants, joint / 4, batch.from + slot, batch.to + slot,
-                                  Lanes::of(moment.fraction)),
-                         is_whole ? sample.pose + joint : spare, 4);
-        for (std::uint32_t i = joint; !is_whole && i < std::min(joint + 4, joints); ++i) {
-            if (i < clip.joint_count && sample.pose) sample.pose[i] = spare[i - joint];
-            if (i == clip.joint_count && sample.root_motion) *sample.root_motion = spare[i - joint];
+    for (std::uint32_t first = 0; first < joints; first += Batch::joints) {
+        const std::uint32_t count = std::min(Batch::joints, joints - first);
+        streams.read(slot_of(first, 0), first_weight_slot(count), batch);
+        // In two short loops, the CPU works on one group while another waits for its square root.
+        WideTransform groups[Batch::joints / 4];
+        for (std::uint32_t i = 0; i < count; i += 4) {
+            groups[i / 4] = assemble(*clip.record, constants, (first + i) / 4, batch.from + slot_of(i, 0),
+                                     batch.to + slot_of(i, 0), Lanes::of(moment.fraction));
         }
+        for (std::uint32_t i = 0; i < count; i += 4) deliver(clip, groups[i / 4], first + i, sample);
     }
 }
 
 void sample_weights(const SmeltClip& clip, Moment moment, Streams& streams, Batch& batch, float* weights) {
-    for (std::uint32_t first = 0; first < clip.weight_count; first += batch_slots) {
-        const std::uint32_t count = std::min(batch_slots, clip.weight_count - first);
+    for (std::uint32_t first = 0; first < clip.weight_count; first += Batch::slots) {
+        const std::uint32_t count = std::min(Batch::slots, clip.weight_count - first);
         streams.read(first_weight_slot(stored_joints(*clip.record)) + first, count, batch);
         for (std::uint32_t i = 0; i < count; ++i)
             weights[first + i] = batch.from[i] + (batch.to[i] - batch.from[i]) * moment.fraction;

@@ -94,6 +94,10 @@ TEST_F(Building, ForAarch64WhereNeonGivesTheSameBits) {
     expect_same_samples({"qemu-aarch64", "play"});
 }
 
+TEST_F(Building, ACpuWithoutAvx2GivesTheSameBits) {
+    expect_same_samples({"qemu-x86_64", "-cpu", "Nehalem", built_program("play")});
+}
+
 TEST_F(Building, WithoutSimdOrMeshoptimizerGivesTheSameBitsAndHasNoGlobalState) {
     make(smelt_folder + "/runtime", "plain", {"-DSMELT_RUNTIME_SIMD=OFF", "-DSMELT_RUNTIME_MESHOPTIMIZER=OFF"});
     link_player("gcc", "plain/libsmelt_runtime.a");

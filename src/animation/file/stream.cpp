@@ -2,7 +2,7 @@
 
 #include "animation/file/bit_writer.hpp"
 #include "base/byte_io.hpp"
-#include "runtime/src/stream_cursor.hpp"
+#include "runtime/src/stream_fours.hpp"
 
 #include <array>
 #include <cmath>
@@ -212,9 +212,9 @@ std::vector<Column> unpack_stream(Bytes stream, std::uint32_t frames) {
     std::vector<Column> columns(runtime::load<SmeltStream>(stream.data()).columns);
     for (std::uint32_t frame = 0; frame == 0 || frame + 1 < frames; ++frame) {
         auto column = columns.begin();
-        runtime::StreamCursor cursor;
-        cursor.start(stream.data(), frames, frame);
-        cursor.read([&](const runtime::ColumnGroup& group) {
+        runtime::StreamPlace place;
+        place.start(stream.data(), frames, frame);
+        read_fours(place, [&](const runtime::ColumnGroup& group) {
             std::array<std::uint32_t, 4> headers{}, values{}, next{};
             group.headers.store(headers.data());
             to_nearest_words(group.counts[0]).store(values.data());
