@@ -113,6 +113,7 @@ Report build(Workspace& workspace, Catalog& catalog, const BuildOptions& options
             clear_staging(workspace, catalog.folder(platform));
             orphans.push_back(survey(workspace, options, platform, graph));
         }
+        conclusions.notice_settled_names();
         // Early, so that a file can become a folder, or change its letter case, in one build.
         remove_orphans(conclusions, orphans, false);
         const auto has_job = [](const Standing& standing) { return standing.job != nullptr; };

@@ -100,10 +100,23 @@ Conclusions::Conclusions(Workspace& workspace, const BuildOptions& options, JobG
     : workspace_(workspace), catalog_(graph.roster().catalog()), options_(options), graph_(graph),
       publishers_(catalog_.platforms.size()) {}
 
+/// Indexing every product is a third of the work when one file of a million has changed. The last build has done it,
+/// and found no clash, if all that is stale now was published by then under the same recipe and name.
+void Conclusions::notice_settled_names() {
+    for (LazyPublisher& lazy : publishers_) lazy.is_settled = options_.focus() || options_.selection.is_everything();
+    if (options_.focus()) return;
+    for (const Standing& standing : graph_.standings()) {
+        const Job* job = standing.job.get();
+        if (!job) continue;
+        publishers_[job->target.platform].is_settled &= standing.published && !job->record.failed &&
+                                                        job->record.recipe == job->recipe.digest &&
+                                                        job->record.product_name == job->asset.product_name;
+    }
+}
+
 Publisher& Conclusions::publisher(std::size_t platform) {
     LazyPublisher& lazy = publishers_[platform];
-    std::call_once(lazy.made,
-                   [&] { lazy.value.emplace(workspace_, graph_.roster(), platform, options_.focus() != nullptr); });
+    std::call_once(lazy.made, [&] { lazy.value.emplace(workspace_, graph_.roster(), platform, lazy.is_settled); });
     return *lazy.value;
 }
 

@@ -12,6 +12,9 @@ class Conclusions {
 public:
     Conclusions(Workspace& workspace, const BuildOptions& options, JobGraph& graph);
 
+    /// After the surveys, and before any job runs.
+    void notice_settled_names();
+
     /// From the job's own task. Throws BlobLost if the job must start again.
     Embedded conclude(Job& job);
 
@@ -28,6 +31,7 @@ private:
     struct LazyPublisher {
         std::optional<Publisher> value;
         std::once_flag made;
+        bool is_settled = false;
     };
 
     void start_requirements(const Job& job, Record& attempt, bool must_exist);

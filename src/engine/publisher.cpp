@@ -39,12 +39,14 @@ std::vector<Claim> Publisher::claims_of(std::size_t asset, const Record& record)
 }
 
 void Publisher::remove_orphan(const std::string& name, Record& record, bool last_call) {
+    gather_claims();
     folder_.release(record.products,
                     [&](const Product& product) { return last_call || !claims_.is_claimed(product.name); });
     if (last_call) workspace_.state().erase(roster_.catalog().folder(platform_), name);
 }
 
 void Publisher::withdraw_claims(std::size_t asset, const Record& record) {
+    gather_claims();
     for (const Claim& claim : claims_of(asset, record)) claims_.remove(claim);
 }
 

@@ -156,6 +156,31 @@ TEST_F(Engine, AClashFailsBothAssetsWhicheverCameFirst) {
     EXPECT_THAT(products(), ElementsAre("a.out", "b.out", "shared"));
 }
 
+TEST_F(Engine, AnEditClashesWithAFreshAssetAndWithOneThatKeepsItsNames) {
+    for (const std::string other : {"say old\nemit taken", "say new\nemit taken"}) {
+        write("a.txt", "say old\nemit taken");
+        write("b.txt", "emit own");
+        build();
+        ASSERT_EQ(report.count(Status::Failed), 0);
+        write("a.txt", other);
+        write("b.txt", "emit taken");
+        build();
+        EXPECT_EQ(report.count(Status::Failed), 2);
+        EXPECT_THAT(products(), ElementsAre("a.out", "b.out"));
+    }
+}
+
+TEST_F(Engine, ANewAssetThatFailsStillClashesOverWhatItDeclares) {
+    compilers[0].declare_products = declare_out;
+    write("a.txt", "say old");
+    build();
+    write("a.txt", "say new");
+    write("a.md", "fail broken");
+    build();
+    EXPECT_EQ(report.count(Status::Failed), 2);
+    EXPECT_THAT(products(), IsEmpty());
+}
+
 TEST_F(Engine, AnAssetThatWasNeverBuiltClaimsWhatItDeclares) {
     compilers[0].declare_products = declare_out;
     write("a.txt", "");
