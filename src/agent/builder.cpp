@@ -7,6 +7,7 @@
 #include "os/interrupt.hpp"
 #include "os/memory.hpp"
 #include "os/presence.hpp"
+#include "os/trail.hpp"
 
 #include <algorithm>
 
@@ -20,6 +21,17 @@ constexpr const char* waiting_for_lock = "Another smelt is working on this proje
 std::chrono::steady_clock::duration pause_after(std::chrono::steady_clock::time_point attempt) {
     using namespace std::chrono;
     return std::max<steady_clock::duration>(1s, (steady_clock::now() - attempt) * 9);
+}
+
+/// Whether a file may have come or gone, anywhere below a folder.
+bool was_reshaped_since(const std::string& folder, const os::Trail& trail, std::int64_t time_ns) try {
+    const auto was_reshaped = [&](const os::FolderEntry& entry) {
+        const auto further = entry.is_folder && !entry.name.starts_with('.') ? trail.into(entry) : std::nullopt;
+        return further && was_reshaped_since(join_path(folder, entry.name), *further, time_ns);
+    };
+    return os::changed_since(folder, time_ns) || std::ranges::any_of(os::list_folder(folder), was_reshaped);
+} catch (const Error&) {
+    return false; // The scan says so.
 }
 
 bool asks_status(const Errand& errand) {
@@ -129,10 +141,14 @@ void Builder::reopen() {
     const Options& options = hub_.options;
     front::Opening opening{options.started_in, options.platforms, options.assignments, false, true};
     opening.before_waiting = [&] { options.log.message(waiting_for_lock); };
+    std::string newly_watched;
     opening.on_stage = [&](front::Opening::Stage stage, const project::Config& config) {
         if (stage != front::Opening::Stage::Scanning) return;
-        for (const std::string& folder : {config.source, config.output})
-            follower_.watch_tree(normal_path(join_path(os::working_folder(), folder)));
+        const auto absolute = [](const std::string& folder) {
+            return normal_path(join_path(os::working_folder(), folder));
+        };
+        if (follower_.watch_tree(absolute(config.source))) newly_watched = absolute(config.source);
+        follower_.watch_tree(absolute(config.output));
     };
     is_settled_ = false;
     if (project_) project_->workspace.unlock();
@@ -153,6 +169,10 @@ void Builder::reopen() {
     hub_.board.list(project_->catalog(), project_->inventory.unmatched);
     hub_.board.set_problem(std::nullopt);
     hub_.board.set_remarks(project_->remarks());
+    // A script lists files before it is known where to watch.
+    if (project_->script && !newly_watched.empty() &&
+        was_reshaped_since(newly_watched, os::Trail(newly_watched), started_ns))
+        hub_.inbox.post({.rescan = true});
     for (const std::string& file : project_->included_files()) {
         // It may have been read, and then removed before it was watched.
         const std::string path = project_->absolute(file);

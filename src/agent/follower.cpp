@@ -34,14 +34,14 @@ Follower::~Follower() {
     wakeup_.ring();
 }
 
-void Follower::watch_tree(const std::string& folder) {
+bool Follower::watch_tree(const std::string& folder) {
     const std::lock_guard lock(mutex_);
-    if (!trees_.insert(folder).second) return;
+    if (!trees_.insert(folder).second) return false;
     if (watcher_ && os::misses_events(folder))
         start_polling(fmt::format("'{}' is on a drive that doesn't report changes", folder));
-    if (!watcher_) return poller_.watch_tree(folder);
-    watcher_->watch_tree(folder);
-    report();
+    if (!watcher_) poller_.watch_tree(folder);
+    if (watcher_ && watcher_->watch_tree(folder)) report();
+    return true;
 }
 
 bool Follower::watch_file(const std::string& path, std::int64_t since_ns) {

@@ -24,8 +24,8 @@ public:
     ~Follower();
 
     /// Paths are absolute. What changes from here on is reported; for a file, from `since_ns` on.
-    void watch_tree(const std::string& folder);
-    /// Returns false if it was watched already.
+    /// Both return false if it was watched already.
+    bool watch_tree(const std::string& folder);
     bool watch_file(const std::string& path, std::int64_t since_ns);
 
     /// Reports every change that was made before the call. Returns false if it can't be sure of that.

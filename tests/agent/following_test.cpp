@@ -1,6 +1,7 @@
 // What the agent makes of changes on the disk, by events and by scanning.
 
 #include "agent/harness/agent.hpp"
+#include "os/files.hpp"
 #include "os/poller.hpp"
 
 #include <csignal>
@@ -124,6 +125,20 @@ start("part.mid"))");
     EXPECT_TRUE(becomes("part.mid", "Y!"));
     write("suffix.lua", "return '?'");
     EXPECT_TRUE(becomes("part.mid", "Y?"));
+}
+
+TEST_P(Following, AFileThatComesBetweenTheScriptAndTheFirstWatch) {
+    write("content/deep/early.in", "x");
+    write("smelt.lua", R"(
+build("deep/*.mid"):from("deep/$1.in"):using(function(asset, inputs) return inputs[1] end)
+for _, path in ipairs(files("**/*.in")) do start((path:gsub("in$", "mid"))) end)");
+    write(".smelt/lock", "");
+    std::optional<os::FileLock> lock(std::in_place, *this / ".smelt/lock", [] {});
+    SmeltProcess process(path(), GetParam() ? Words{"watch", "--poll"} : Words{"watch"});
+    process.wait_for("waiting for it to finish");
+    write("content/deep/late.in", "y");
+    lock.reset();
+    EXPECT_TRUE(becomes("deep/late.mid", "y"));
 }
 
 TEST_P(Following, FilesOutsideTheSourcesAndBehindLinks) {
