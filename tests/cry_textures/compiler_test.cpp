@@ -7,6 +7,7 @@
 #include "engine/questions.hpp"
 #include "error_of.hpp"
 #include "support/mesa.hpp"
+#include "support/painting.hpp"
 #include "support/psnr.hpp"
 #include "texture/container/container.hpp"
 #include "texture/write.hpp"
@@ -19,22 +20,14 @@ namespace {
 
 using test::error_of;
 using test::ParsedDds;
+using test::Pixel;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Key;
 using texture::Format;
-using Pixel = std::array<int, 4>;
 
-struct Picture {
-    int width = 0;
-    int height = 0;
-    Bytes rgba;
-
-    Picture(int across, int down, const std::function<Pixel(int, int)>& paint) : width(across), height(down) {
-        for (int i = 0; i < width * height; ++i) {
-            for (const int value : paint(i % width, i / width)) rgba.push_back(value);
-        }
-    }
+struct Picture : test::Painting {
+    using Painting::Painting;
 
     Bytes tiff() const { return convert_to_tiff(texture::write_png({rgba.data(), width, height})); }
 };

@@ -2,6 +2,7 @@
 #include "dialects/dagor/textures/dump.hpp"
 #include "engine/context.hpp"
 #include "support/mesa.hpp"
+#include "support/painting.hpp"
 #include "texture/source.hpp"
 
 #include <gmock/gmock.h>
@@ -18,22 +19,14 @@
 namespace smelt::dagor {
 namespace {
 
+using test::Pixel;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using texture::Format;
-using Pixel = std::array<int, 4>;
 
-struct Picture {
-    int width = 0;
-    int height = 0;
-    Bytes rgba;
-
-    Picture(int across, int down, const std::function<Pixel(int, int)>& paint) : width(across), height(down) {
-        for (int i = 0; i < width * height; ++i) {
-            for (const int value : paint(i % width, i / width)) rgba.push_back(value);
-        }
-    }
+struct Picture : test::Painting {
+    using Painting::Painting;
 
     Pixel at(int x, int y) const {
         const std::uint8_t* pixel = &rgba.at(4 * (y * width + x));
