@@ -45,7 +45,8 @@ Statement StatementReader::next() {
         read_parameter(statement);
     } else if (fold_case(statement.name) == "include") {
         statement.kind = Kind::Include;
-        statement.values.push_back(read_value());
+        if (statement.values.emplace_back(read_value()).empty())
+            throw Error(statement.place, "this include names no file");
     } else if (sees("=")) {
         throw Error(place(), fmt::format("'{}' has no type", statement.name), "write it as name:t=\"text\", say");
     } else {

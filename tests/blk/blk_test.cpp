@@ -98,6 +98,7 @@ TEST_F(Blk, MistakesHaveTheirLine) {
                                             {"a:q=1", "unknown type 'q'"},
                                             {"a:i=\n1", "no value on the line"},
                                             {"a=1", "no type"},
+                                            {"include // b", "names no file"},
                                             {"a{};", "';'"},
                                             {"a{\n\n", "isn't closed"},
                                             {"}", "closes no block"},
