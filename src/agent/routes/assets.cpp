@@ -10,7 +10,7 @@
 #include "front/explain.hpp"
 #include "front/uses.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
