@@ -2,6 +2,7 @@
 
 #include "clip_sample.hpp"
 
+#include "avx2.hpp"
 #include "stream_place.hpp"
 #include "wide.hpp"
 #include "words.hpp"
@@ -105,7 +106,8 @@ SMELT_INLINE void deliver(const SmeltClip& clip, WideTransform four, std::uint32
     }
 }
 
-void sample_joints(const SmeltClip& clip, Moment moment, Streams& streams, Batch& batch, const Sample& sample) {
+SMELT_INLINE void sample_joints(const SmeltClip& clip, Moment moment, Streams& streams, Batch& batch,
+                                const Sample& sample) {
     const std::uint32_t joints = stored_joints(*clip.record);
     ConstantReader constants(clip);
     for (std::uint32_t first = 0; first < joints; first += Batch::joints) {
@@ -119,6 +121,22 @@ void sample_joints(const SmeltClip& clip, Moment moment, Streams& streams, Batch
         }
         for (std::uint32_t i = 0; i < count; i += 4) deliver(clip, groups[i / 4], first + i, sample);
     }
+}
+
+#ifdef SMELT_AVX2
+/// The same arithmetic, in instructions that overwrite neither operand.
+SMELT_AVX2 void sample_joints_with_avx2(const SmeltClip& clip, Moment moment, Streams& streams, Batch& batch,
+                                        const Sample& sample) {
+    sample_joints(clip, moment, streams, batch, sample);
+}
+#endif
+
+void sample_joints_on_this_cpu(const SmeltClip& clip, Moment moment, Streams& streams, Batch& batch,
+                               const Sample& sample) {
+#ifdef SMELT_AVX2
+    if (has_avx2()) return sample_joints_with_avx2(clip, moment, streams, batch, sample);
+#endif
+    sample_joints(clip, moment, streams, batch, sample);
 }
 
 void sample_weights(const SmeltClip& clip, Moment moment, Streams& streams, Batch& batch, float* weights) {
@@ -151,7 +169,7 @@ void smelt_clip_sample_frame(const SmeltClip* clip, double frame, SmeltTransform
     if (root_motion) *root_motion = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     Streams streams(*clip, moment.frame);
     Batch batch;
-    sample_joints(*clip, moment, streams, batch, sample);
+    sample_joints_on_this_cpu(*clip, moment, streams, batch, sample);
     if (weights) sample_weights(*clip, moment, streams, batch, weights);
     if ((clip->record->flags & SMELT_CLIP_KEYFRAMES) != 0) sample_keyed_tracks(*clip, moment, sample);
 }

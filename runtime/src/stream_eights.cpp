@@ -1,14 +1,11 @@
 // Unpacks a stream's columns eight at a time with AVX2, which can shift each lane by a count of its own.
 
-#include "lanes.hpp"
+#include "avx2.hpp"
 #include "stream_place.hpp"
 
-// Elsewhere the compiler's library may lack the test of the CPU, and on Windows GCC misaligns wide vectors.
-#if defined(SMELT_SSE2) && defined(__x86_64__) && defined(__linux__)
+#ifdef SMELT_AVX2
 
 #include <immintrin.h>
-
-#define SMELT_AVX2 __attribute__((target("avx2")))
 
 namespace smelt::runtime {
 namespace {
@@ -148,8 +145,7 @@ SMELT_AVX2 void read_eights(StreamPlace& __restrict place, std::uint32_t first, 
 } // namespace
 
 void read_columns_by_eights(StreamPlace& place, std::uint32_t first, std::uint32_t count, Batch& batch) {
-    if (place.bytes_after_rows >= sizeof(Words8) && __builtin_cpu_supports("avx2"))
-        read_eights(place, first, count, batch);
+    if (place.bytes_after_rows >= sizeof(Words8) && has_avx2()) read_eights(place, first, count, batch);
 }
 
 } // namespace smelt::runtime

@@ -11,5 +11,4 @@ smelt_source_digest(smelt_compilers material compilers/material* material/* flat
 smelt_source_digest(smelt_compilers model compilers/model* compilers/animation_options* animation/casting* animation/take*
                     model/* blk/* material/* flat/* base/* ../runtime/include/smelt_formats.h)
 smelt_source_digest(smelt_compilers animation compilers/animation* animation/* model/math* model/pose* model/scene*
-                    flat/* base/* ../runtime/include/smelt_formats.h ../runtime/src/c* ../runtime/src/lanes*
-                    ../runtime/src/stream* ../runtime/src/wide*)
+                    flat/* base/* ../runtime/include/smelt_formats.h ../runtime/src/*)
