@@ -41,9 +41,9 @@ set(standard algorithm array chrono cmath filesystem functional map memory mutex
 set_property(SOURCE src/os/memory.cpp TARGET_DIRECTORY smelt_os APPEND PROPERTY COMPILE_DEFINITIONS SMELT_SANITIZED)
 
 if(SMELT_SANITIZE STREQUAL thread)
-    # The rest is compiled as in a release, and so comes from ccache.
-    smelt_targets_under(threaded src/os src/engine src/remote src/project src/front src/agent)
-    list(REMOVE_ITEM threaded smelt-grpc)
+    # All of a program, since the linker may take any file's copy of a template that synchronises threads.
+    smelt_targets_under(threaded src tests/agent tests/cli tests/engine tests/support)
+    list(REMOVE_ITEM threaded smelt_codec hold_worker)
     smelt_compile_alike(thread_headers OPTIONS -O0 -g1 -fsanitize=thread -Wno-error=invalid-pch
                         HEADERS ${standard} TARGETS ${threaded})
     set_source_files_properties(src/base/parallel.cpp TARGET_DIRECTORY smelt_base PROPERTIES HEADER_FILE_ONLY ON)

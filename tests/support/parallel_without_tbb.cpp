@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <thread>
 
 namespace smelt {
 namespace {
@@ -20,9 +21,11 @@ void parallel_for(std::size_t count, std::size_t grain, const std::function<void
         for (std::size_t begin = 0; (begin = next.fetch_add(grain, std::memory_order_relaxed)) < count;)
             body(begin, std::min(count, begin + grain));
     };
-    auto helper = std::async(count > grain && thread_limit.load(std::memory_order_relaxed) > 1 ? std::launch::async
-                                                                                               : std::launch::deferred,
-                             work);
+    auto helper = std::async(count > grain ? std::launch::async : std::launch::deferred, [&] {
+        while (thread_limit.load(std::memory_order_relaxed) < 2 && next.load(std::memory_order_relaxed) < count)
+            std::this_thread::sleep_for(std::chrono::microseconds(200));
+        work();
+    });
     work();
     helper.get();
 }
