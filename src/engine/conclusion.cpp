@@ -88,6 +88,14 @@ void assume_past_reads(Record& attempt, const Record& past, const std::string& r
     }
 }
 
+/// Another asset may have taken a name while this one was away, since what is absent claims nothing.
+bool has_its_products(const Job& job, const Workspace& workspace) {
+    const std::string folder = workspace.platform_folder(job.folder);
+    return std::ranges::all_of(job.record.products, [&](const Product& product) {
+        return os::stamp_of(join_path(folder, product.name)) == product.stamp;
+    });
+}
+
 Embedded offer_for_embedding(const Record& attempt, bool guessed) {
     if (attempt.failed) return {.problem = "it failed"};
     if (guessed) return {};
@@ -108,9 +116,10 @@ void Conclusions::notice_settled_names() {
     for (const Standing& standing : graph_.standings()) {
         const Job* job = standing.job.get();
         if (!job) continue;
-        publishers_[job->target.platform].is_settled &= standing.published && !job->record.failed &&
-                                                        job->record.recipe == job->recipe.digest &&
-                                                        job->record.product_name == job->asset.product_name;
+        bool& is_settled = publishers_[job->target.platform].is_settled;
+        is_settled = is_settled && standing.published && !job->record.failed &&
+                     job->record.recipe == job->recipe.digest && job->record.product_name == job->asset.product_name &&
+                     has_its_products(*job, workspace_);
     }
 }
 

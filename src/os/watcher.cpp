@@ -204,7 +204,7 @@ void Watcher::handle(int watch, std::uint32_t mask, std::string_view name) {
     for (const std::string& folder : std::set(found->second)) {
         const std::string path = join_path(folder, name);
         const bool in_tree = tree_of(path) != nullptr;
-        bool is_folder = watches_.contains(path);
+        bool is_folder = watches_.contains(path) || looping_.contains(path);
         if (mask & (appeared | went | went_itself)) {
             drop_folders(path);
             arm_below(path);

@@ -170,6 +170,18 @@ TEST_F(Engine, AnEditClashesWithAFreshAssetAndWithOneThatKeepsItsNames) {
     }
 }
 
+TEST_F(Engine, AnAssetThatComesBackClashesWithTheOneThatTookItsName) {
+    write("a.txt", "say first");
+    build();
+    folder.rename("src/a.txt", "away.txt");
+    write("a.md", "say second");
+    build({"a.md"});
+    ASSERT_EQ(product("a.out"), "second");
+    folder.rename("away.txt", "src/a.txt");
+    build();
+    EXPECT_EQ(report.count(Status::Failed), 2);
+}
+
 TEST_F(Engine, ANewAssetThatFailsStillClashesOverWhatItDeclares) {
     compilers[0].declare_products = declare_out;
     write("a.txt", "say old");

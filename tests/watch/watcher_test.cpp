@@ -95,11 +95,11 @@ TEST_F(Watching, LinksAreFollowedAndLoopsAreNot) {
 
 TEST_F(Watching, ALinkIsFollowedOnceItsLoopIsBroken) {
     for (const char* file : {"art/b/b.png", "art/c/c.png"}) write(file, "");
-    fs::create_symlink("../props", *this / "art/c/props");
+    fs::create_symlink("..", *this / "art/c/up");
     fs::create_symlink("../c", *this / "art/b/c");
     fs::create_symlink("../b", *this / "art/props/b");
     EXPECT_THAT(changed_by_writing("art/c/c.png"), UnorderedElementsAre("art/c/c.png", "art/b/c/c.png"));
-    fs::remove(*this / "art/c/props");
+    fs::remove(*this / "art/c/up");
     EXPECT_THAT(changed_by_writing("art/c/c.png"), Contains("art/props/b/c/c.png"));
 }
 
