@@ -2,6 +2,8 @@
 
 #include "base/paths.hpp"
 #include "front/notify.hpp"
+#include "front/waiting.hpp"
+#include "os/absolute.hpp"
 #include "os/file_clock.hpp"
 #include "os/folders.hpp"
 #include "os/interrupt.hpp"
@@ -13,8 +15,6 @@
 
 namespace smelt::agent {
 namespace {
-
-constexpr const char* waiting_for_lock = "Another smelt is working on this project; waiting for it to finish.";
 
 /// What mends a broken project may raise no event: a module that was never found, or room on the disk. So it is tried
 /// again and again, for at most a tenth of the time.
@@ -133,22 +133,20 @@ Impact Builder::judge(const Orders& orders) const {
 
 /// Returns whether no other process has built anything meanwhile.
 bool Builder::take_lock() {
-    return project_->workspace.lock_again([&] { hub_.options.log.message(waiting_for_lock); });
+    return project_->workspace.lock_again([&] { hub_.options.log.message(front::waiting_for_lock); });
 }
 
 void Builder::reopen() {
     const std::int64_t started_ns = os::file_clock_ns();
     const Options& options = hub_.options;
     front::Opening opening{options.started_in, options.platforms, options.assignments, false, true};
-    opening.before_waiting = [&] { options.log.message(waiting_for_lock); };
+    opening.before_waiting = [&] { options.log.message(front::waiting_for_lock); };
     std::string newly_watched;
     opening.on_stage = [&](front::Opening::Stage stage, const project::Config& config) {
         if (stage != front::Opening::Stage::Scanning) return;
-        const auto absolute = [](const std::string& folder) {
-            return normal_path(join_path(os::working_folder(), folder));
-        };
-        if (follower_.watch_tree(absolute(config.source))) newly_watched = absolute(config.source);
-        follower_.watch_tree(absolute(config.output));
+        const std::string source = os::absolute_path(config.source);
+        if (follower_.watch_tree(source)) newly_watched = source;
+        follower_.watch_tree(os::absolute_path(config.output));
     };
     is_settled_ = false;
     if (project_) project_->workspace.unlock();
@@ -306,9 +304,15 @@ void Builder::announce_others_work(const KeptProject& before) {
         const auto earlier = before.index.find_exactly(catalog.assets[target.asset].name);
         const auto known =
             earlier ? before.record_of({*earlier, target.platform}).products : std::vector<engine::Product>();
-        for (const engine::Product& product : project_->record_of(target).products) {
-            if (std::ranges::count(known, product.digest, &engine::Product::digest) > 0) continue;
-            hub_.announcer.notify({&product.name, 1});
+        const engine::Asset& asset = catalog.assets[target.asset];
+        const std::vector<engine::Product> products = project_->record_of(target).products;
+        for (const engine::Product& product : products) {
+            const auto is_it = [&](const auto& old) {
+                return old.name == product.name && old.digest == product.digest;
+            };
+            if (std::ranges::any_of(known, is_it)) continue;
+            const bool goes_by_asset = &product == products.data() && front::type_of(asset) == "script";
+            hub_.announcer.notify({goes_by_asset ? &asset.name : &product.name, 1});
             hub_.announcer.publish(catalog.platforms[target.platform], {&product.name, 1});
         }
     }

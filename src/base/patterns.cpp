@@ -58,6 +58,7 @@ std::string glob_to_regex(std::string_view glob) {
             regex += "[^/]";
         } else if (skip("[")) {
             regex += skip("!") || skip("^") ? "[^/" : "[";
+            if (rest.starts_with('-')) regex += '\\';
             const auto end = rest.find(']', 1);
             if (end == rest.npos) throw Error(fmt::format("'{}' opens a [ and doesn't close it", glob));
             for (const char c : rest.substr(0, end)) regex += c == '-' ? "-" : RE2::QuoteMeta({&c, 1});

@@ -6,6 +6,7 @@
 #include "cli/open_project.hpp"
 #include "edit/relative_path.hpp"
 #include "front/import.hpp"
+#include "front/waiting.hpp"
 #include "os/editing.hpp"
 #include "os/folders.hpp"
 
@@ -80,7 +81,7 @@ int run_import(Invocation& invocation) {
     if (!arguments.dry_run) {
         const std::string& policy = arguments.on_clash.empty() ? project.config.importing.on_clash : arguments.on_clash;
         skipped = settle_clashes(plan, [&](const ImportPlan::File& file) { return may_overwrite(file, policy); });
-        const auto lock = engine::Workspace::for_writing({});
+        const auto lock = engine::Workspace::for_writing({}, [&] { invocation.console.say(front::waiting_for_lock); });
         const edit::Transaction changes = import.changes();
         changes.commit(project.config.importing.checkout);
         for (const auto& write : changes.writes) written.push_back(write.first);

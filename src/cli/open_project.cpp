@@ -1,15 +1,14 @@
 #include "cli/open_project.hpp"
 
 #include "engine/roster.hpp"
+#include "front/waiting.hpp"
 #include "os/folders.hpp"
 
 namespace smelt::cli {
 namespace {
 
 Opening opening_for(Invocation& invocation, OpenProject::Access access) {
-    const auto say_why = [&] {
-        invocation.console.say("Another smelt is working on this project; waiting for it to finish.");
-    };
+    const auto say_why = [&] { invocation.console.say(front::waiting_for_lock); };
     const auto set_status = [&](Opening::Stage stage, const project::Config&) {
         invocation.status_on_error = stage == Opening::Stage::Scanning ? exit_usage : exit_failed;
     };

@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 #include "cli/open_project.hpp"
+#include "front/dialects.hpp"
 #include "front/explain.hpp"
 #include "front/types.hpp"
 #include "model/read/read.hpp"
@@ -134,10 +135,10 @@ void print_markdown(const engine::Compiler& compiler, const project::Config& con
 int run_options(Invocation& invocation) {
     const Arguments& arguments = invocation.arguments;
     // The reference page is the same wherever it is written, but otherwise a project's plugins belong in the list.
-    std::optional<project::Extensions> extensions;
+    std::unique_ptr<project::Extensions> extensions;
     if (!arguments.markdown && project::find_root(os::working_folder())) {
         try {
-            extensions.emplace(built_in_types(), cache_folder(enter_project()), true);
+            extensions.reset(new auto(front::load_extensions(cache_folder(enter_project()), true)));
         } catch (const Error& error) {
             invocation.console.report({Severity::Warning, error.diagnostic().place, error.what()});
         }

@@ -11,8 +11,20 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace smelt::cli {
 namespace {
+
+/// Each once, though a model may both embed and require its skeleton.
+std::vector<std::string> assets_among(const auto& uses) {
+    std::vector<std::string> names;
+    std::set<std::string_view> seen;
+    for (const Use& use : uses) {
+        if (use.is_asset() && seen.insert(use.name).second) names.push_back(use.name);
+    }
+    return names;
+}
 
 using Rows = std::vector<std::vector<std::string>>;
 
@@ -90,11 +102,8 @@ std::vector<Line> measure_all(OpenProject& project) {
                 auto line = selection.includes(asset.name, asset.source) ? measure(project, rules, {i, platform})
                                                                          : std::nullopt;
                 if (!line) continue;
-                for (const Use& use : uses_of(project, asset)) {
-                    if (use.is_asset()) line->uses.push_back(use.name);
-                }
-                for (const Use& user : users.of(asset)) line->used_by.push_back(user.name);
-                line->used_by.erase(std::unique(line->used_by.begin(), line->used_by.end()), line->used_by.end());
+                line->uses = assets_among(uses_of(project, asset));
+                line->used_by = assets_among(users.of(asset));
                 by_asset[i].push_back(std::move(*line));
             }
         }

@@ -10,5 +10,5 @@ smelt_source_digest(smelt_compilers sound compilers/sound* audio/* base/*)
 smelt_source_digest(smelt_compilers material compilers/material* material/* flat/* base/* ../runtime/include/smelt_formats.h)
 smelt_source_digest(smelt_compilers model compilers/model* compilers/animation_options* animation/casting* animation/take*
                     model/* blk/* material/* flat/* base/* ../runtime/include/smelt_formats.h)
-smelt_source_digest(smelt_compilers animation compilers/animation* animation/* model/math* model/pose* model/scene*
+smelt_source_digest(smelt_compilers animation compilers/animation* animation/* model/math* model/pose* model/scene* model/skeleton*
                     flat/* base/* ../runtime/include/smelt_formats.h ../runtime/src/*)

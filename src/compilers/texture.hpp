@@ -4,7 +4,7 @@
 
 namespace smelt::compilers {
 
-/// Type "texture": an image becomes NAME.dds.
+/// Type "texture": an image becomes NAME.dds, or another container.
 engine::Compiler texture_compiler();
 
 } // namespace smelt::compilers

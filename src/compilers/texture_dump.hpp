@@ -8,7 +8,7 @@
 
 namespace smelt::compilers {
 
-/// Describes a source image or a DDS texture; nothing for other files. Throws Error if the file is broken.
+/// Describes a source image or a texture file; nothing for other files. Throws Error if the file is broken.
 std::optional<nlohmann::ordered_json> describe_texture(ByteView file);
 
 } // namespace smelt::compilers

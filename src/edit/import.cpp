@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "base/uuid.hpp"
 #include "compilers/model_options.hpp"
 #include "edit/inspect.hpp"
 #include "edit/relative_path.hpp"
@@ -13,7 +14,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <random>
 
 namespace smelt::edit {
 namespace {
@@ -197,12 +197,6 @@ std::string as_on_disk(const std::string& path) {
     return os::find_file("", path).value_or(path);
 }
 
-std::string new_id() {
-    std::random_device random;
-    return fmt::format("{:08x}-{:04x}-4{:03x}-{:04x}-{:04x}{:08x}", random(), random() & 0xffff, random() & 0xfff,
-                       (random() & 0x3fff) | 0x8000, random() & 0xffff, random());
-}
-
 std::vector<std::string> read_kinds(std::span<const std::string> given) {
     const std::vector<std::string> valid(compilers::model_part_kinds.begin(), compilers::model_part_kinds.end());
     std::vector<std::string> kinds;
@@ -242,7 +236,7 @@ Transaction changes_for(const ImportPlan& plan) {
         const TomlNode document = parse_toml(before, asset.asset_file);
         std::string text = before;
         if (is_own) widen_parts(text, document, plan.parts);
-        if (!find_key(document, "id")) prepend_line(text, "id = " + toml_string(new_id()));
+        if (!find_key(document, "id")) prepend_line(text, "id = " + toml_string(random_uuid()));
         if (is_new && !asset.settings.empty()) append_lines(text, {asset.settings});
         if (is_new && is_own && !plan.parts.empty()) append_lines(text, {"parts = [" + spell_list(plan.parts) + ']'});
         if (text != before) changes.writes[asset.asset_file] = to_bytes(text);

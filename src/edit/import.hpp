@@ -56,9 +56,6 @@ ImportPlan plan_import(const project::Config& config, const project::Inventory& 
 /// In the spelling of a file that is there already, so that two don't come to differ only in letter case.
 std::string as_on_disk(const std::string& path);
 
-/// A random UUID.
-std::string new_id();
-
 /// Reads lists such as "mesh,skeleton". Throws Error for an unknown kind.
 std::vector<std::string> read_kinds(std::span<const std::string> given);
 

@@ -16,7 +16,7 @@ namespace {
 /// The name that the asset file of a model's part has, less ".asset".
 std::string part_name_of(const std::string& product) {
     const std::string_view extension = extension_of(product);
-    const bool is_texture = extension == ".dds" || extension == ".ktx2" || extension == ".vtf";
+    const bool is_texture = extension == ".dds" || extension == ".ktx2" || extension == ".vtf" || extension == ".png";
     return fold_case(is_texture ? std::string(without_extension(product)) + ".texture" : product);
 }
 

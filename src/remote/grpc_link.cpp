@@ -2,13 +2,12 @@
 
 #include "base/paths.hpp"
 #include "base/serial.hpp"
+#include "base/uuid.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 #include "remote/relay/protocol.hpp"
 
 #include <fmt/core.h>
-
-#include <random>
 
 namespace smelt::remote {
 namespace {
@@ -33,12 +32,6 @@ relay::Target target_of(const Server& server) {
 
 std::string remote_method(std::string_view name) {
     return fmt::format("/build.bazel.remote.execution.v2.{}", name);
-}
-
-std::string random_uuid() {
-    std::random_device random;
-    return fmt::format("{:08x}-{:04x}-4{:03x}-a{:03x}-{:04x}{:08x}", random(), random() >> 16, random() >> 20,
-                       random() >> 20, random() >> 16, random());
 }
 
 Status Status::read(const Fields& fields) {

@@ -90,6 +90,5 @@ private:
 std::string remote_method(std::string_view name);
 
 /// Unique, in the form that the protocol asks for.
-std::string random_uuid();
 
 } // namespace smelt::remote

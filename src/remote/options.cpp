@@ -1,13 +1,11 @@
 #include "remote/options.hpp"
 
+#include "base/ranged_option.hpp"
 #include "remote/settings.hpp"
 
 namespace smelt::remote {
 
 std::vector<Option> options() {
-    const auto ranged = [](const char* name, Value fallback, double minimum, double maximum, const char* help) {
-        return Option{name, std::move(fallback), help, {}, false, minimum, maximum};
-    };
     constexpr double day = 86'400;
     const RemoteSettings usual;
     const FarmSettings farm;

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "base/toml.hpp"
 #include "base/utf16.hpp"
+#include "os/absolute.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 #include "os/process.hpp"
@@ -121,7 +122,7 @@ Server find_server(std::string_view url, bool is_in_project) {
     Server server{scheme->protocol, scheme->is_secure};
     if (server.protocol == Server::Protocol::Folder) {
         if (rest.empty()) throw Error("this URL names no folder");
-        server.path = normal_path(join_path(os::working_folder(), unescape_url(rest)));
+        server.path = os::absolute_path(unescape_url(rest));
         server.shown = "file://" + server.path;
         return server;
     }

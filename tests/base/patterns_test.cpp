@@ -33,6 +33,8 @@ TEST(Glob, TwoStarsAreZeroOrMoreFolders) {
 TEST(Glob, TakesSetsAndAlternatives) {
     EXPECT_TRUE(glob_matches("lod[0-2].{png,tga}", "lod1.tga"));
     EXPECT_FALSE(glob_matches("lod[!0-2].png", "lod1.png"));
+    EXPECT_TRUE(glob_matches("lod[!-_].png", "lod1.png"));
+    EXPECT_FALSE(glob_matches("lod[!-_].png", "lod-.png"));
     EXPECT_TRUE(glob_matches("a+b (1),$.png", "a+b (1),$.png"));
     EXPECT_THROW(glob_to_regex("lod[0"), Error);
     EXPECT_THROW(glob_to_regex("*.{png"), Error);

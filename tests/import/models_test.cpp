@@ -61,6 +61,14 @@ TEST_F(Models, TakeAPartsSettingsFromItsAssetFileAndFromAnUntypedRule) {
     EXPECT_THAT(build().err, HasSubstr("\ncontent/hero/paint.texture.asset:2: error: unknown key 'scale'"));
 }
 
+TEST_F(Models, KeepAnImageOutOfPacksInAnyContainer) {
+    write("content/hero.glb", hero());
+    for (const std::string settings : {"container = 'dds'", "container = 'png'\nformat = 'rgba8'\nmips = false"}) {
+        write("content/hero/paint.texture.asset", "part_of = '../hero.glb'\nexport = false\n" + settings);
+        EXPECT_THAT(smelt({"pack"}).err, HasSubstr("ships and requires 'hero/paint.")) << settings;
+    }
+}
+
 TEST_F(Models, LookForATextureBesideThemAndThenByName) {
     write_crate(*this, "content/props/crate.obj", "C:\\Users\\art\\maps\\Wood.png");
     EXPECT_THAT(

@@ -76,6 +76,11 @@ void mark_own(Json& settings, const project::ForeignSettings& foreign) {
         item.value()["own"] = foreign.origins.contains(item.key()) && foreign.origins.at(item.key()).is_own;
 }
 
+std::mutex& saving_mutex() {
+    static std::mutex mutex;
+    return mutex;
+}
+
 void keep_newest(const std::string& folder, std::size_t count) {
     std::multimap<std::filesystem::file_time_type, std::string, std::greater<>> by_age;
     for (const os::FolderEntry& entry : os::list_folder(folder)) {

@@ -28,6 +28,9 @@ std::optional<std::string> asset_file_of(const KeptProject& project, std::size_t
 void mark_own(Json& settings, const project::Choice& choice, const std::string& platform);
 void mark_own(Json& settings, const project::ForeignSettings& foreign);
 
+/// Held by whatever rewrites a file of settings, so that two saves don't lose each other's keys.
+std::mutex& saving_mutex();
+
 /// Removes all but the newest entries of a folder of ours.
 void keep_newest(const std::string& folder, std::size_t count);
 

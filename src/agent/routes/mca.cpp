@@ -52,7 +52,10 @@ Json save(Hub& hub, const Json& request) {
 http::Routes mca_routes(Hub& hub) {
     using http::Request;
     return {{"GET /api/mca", {[&](const Request& request) { return reply(describe(hub, request.text("name"))); }}},
-            {"POST /api/mca", {[&](const Request& request) { return reply(save(hub, body_of(request))); }}}};
+            {"POST /api/mca", {[&](const Request& request) {
+                 const std::lock_guard lock(saving_mutex());
+                 return reply(save(hub, body_of(request)));
+             }}}};
 }
 
 } // namespace smelt::agent

@@ -166,15 +166,16 @@ http::Response preview_image(const http::Request& request) {
 } // namespace
 
 http::Routes settings_routes(Hub& hub) {
-    // Saves mustn't lose each other's keys, and previews take all cores as it is.
-    const auto one_at_a_time = [&hub](auto work) {
-        return [&hub, work, turn = std::make_shared<std::mutex>()](const http::Request& request) {
-            const std::lock_guard lock(*turn);
+    const auto one_at_a_time = [&hub](auto work, std::mutex& turn) {
+        return [&hub, work, &turn](const http::Request& request) {
+            const std::lock_guard lock(turn);
             return reply(work(hub, body_of(request)));
         };
     };
-    return {{"POST /api/settings", {one_at_a_time(save)}},
-            {"POST /api/preview", {one_at_a_time(preview)}},
+    // A preview takes all cores as it is.
+    static std::mutex previewing;
+    return {{"POST /api/settings", {one_at_a_time(save, saving_mutex())}},
+            {"POST /api/preview", {one_at_a_time(preview, previewing)}},
             {"GET /api/preview/image", {preview_image}}};
 }
 

@@ -4,6 +4,7 @@
 #include "cli/generate/syntax.hpp"
 #include "cli/json.hpp"
 #include "cli/open_project.hpp"
+#include "front/dialects.hpp"
 #include "front/types.hpp"
 #include "os/folders.hpp"
 
@@ -37,9 +38,9 @@ Syntax syntax_with_offers(const project::Config& config) {
 
 /// Inside a project, it has the types of that project's plugins.
 Json schema_named(const std::string& name) {
-    std::optional<project::Extensions> extensions;
+    std::unique_ptr<project::Extensions> extensions;
     if (project::find_root(os::working_folder()))
-        extensions.emplace(built_in_types(), cache_folder(enter_project()), true);
+        extensions.reset(new auto(front::load_extensions(cache_folder(enter_project()), true)));
     const project::Config config =
         extensions ? extensions->built_in_config() : project::built_in_config(built_in_types());
     if (name == "project-schema") return project_schema(config);

@@ -127,14 +127,14 @@ private:
         return value;
     }
     float number() { return static_cast<float>(next().number); }
-    bool is_older_than(std::int64_t version) const { return key_version_ > 0 && key_version_ <= version; }
+    bool is_at_most(std::int64_t version) const { return key_version_ > 0 && key_version_ <= version; }
 
     Style read_style() {
         switch (next().integer) {
         case 'L': return {};
         case 'U': return read_cubic();
         case 'C':
-            if (is_older_than(version_without_weights)) return {Key::Segment::Hold};
+            if (is_at_most(version_without_weights)) return {Key::Segment::Hold};
             return {next().integer == 'n' ? Key::Segment::Jump : Key::Segment::Hold};
         default: record_.fail("an animation key has an unknown interpolation");
         }
@@ -143,12 +143,12 @@ private:
     Style read_cubic() {
         Style style{Key::Segment::Cubic,
                     {.kind = TangentRule::Kind::Automatic, .no_overshoot = true, .ignores_spacing = true}};
-        const bool is_old = is_older_than(version_with_few_weights);
+        const bool is_old = is_at_most(version_with_few_weights);
         switch (next().integer) {
         case 's':
         case 'b':
             style = {Key::Segment::Cubic, {}, number(), number()};
-            if (!is_older_than(version_without_weights)) read_weights(style);
+            if (!is_at_most(version_without_weights)) read_weights(style);
             break;
         case 'a':
             if (!is_old) read_weights(style);

@@ -1,6 +1,7 @@
 #include "model/gltf/buffers.hpp"
 
 #include "base/text.hpp"
+#include "model/percent_decode.hpp"
 
 #include <fmt/core.h>
 #include <meshoptimizer.h>

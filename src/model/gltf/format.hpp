@@ -39,8 +39,7 @@ Bytes join_glb(const Chunks& chunks);
 bool is_data_uri(std::string_view uri);
 Bytes decode_data_uri(std::string_view uri);
 
-/// Between a URI and the path that it spells. A percent sign that begins no escape stands for itself.
-std::string percent_decode(std::string_view uri);
+/// The URI that spells a path.
 std::string percent_encode(std::string_view path);
 
 } // namespace smelt::model::gltf

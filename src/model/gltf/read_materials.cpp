@@ -1,6 +1,7 @@
 #include "model/gltf/material_table.hpp"
 #include "model/gltf/reading.hpp"
 #include "model/names.hpp"
+#include "model/percent_decode.hpp"
 
 #include <fmt/core.h>
 

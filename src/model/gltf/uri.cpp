@@ -1,6 +1,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "model/gltf/format.hpp"
+#include "model/percent_decode.hpp"
 
 #include <fmt/core.h>
 #include <openssl/evp.h>
@@ -35,24 +36,6 @@ Bytes decode_data_uri(std::string_view uri) {
     if (comma == std::string_view::npos) throw Error("a data URI has no comma before its data");
     std::string data = percent_decode(uri.substr(comma + 1));
     return fold_case(uri.substr(0, comma)).ends_with(";base64") ? decode_base64(std::move(data)) : to_bytes(data);
-}
-
-std::string percent_decode(std::string_view uri) {
-    std::string path;
-    path.reserve(uri.size());
-    for (std::size_t i = 0; i < uri.size(); ++i) {
-        auto byte = static_cast<std::uint8_t>(uri[i]);
-        if (byte == '%' && i + 2 < uri.size()) {
-            const char* digits = &uri[i + 1];
-            if (std::uint8_t spelt = 0;
-                std::from_chars(digits, digits + 2, spelt, 16).ptr == digits + 2 && spelt != 0) {
-                byte = spelt;
-                i += 2;
-            }
-        }
-        path += static_cast<char>(byte);
-    }
-    return path;
 }
 
 std::string percent_encode(std::string_view path) {

@@ -26,7 +26,7 @@ void choose_codec_versions() {
     }();
 }
 
-Bytes deflate(ByteView input) {
+Bytes with_zstd(ByteView input) {
     // The strong level does a few megabytes a second.
     constexpr std::size_t most_for_strong = 4 << 20;
     constexpr int strong = 17, quick = 7;
@@ -106,7 +106,7 @@ SmeltBuffer BufferWriter::finish(flat::Writer& file) && {
     if (size_ == 0) return {};
     if (!compress_) return {size_, file.add(bytes, buffer_alignment)};
     const SmeltRange steps = file.add(steps_);
-    return {size_, file.add(deflate(bytes)), steps};
+    return {size_, file.add(with_zstd(bytes)), steps};
 }
 
 Bytes read_buffer(const flat::Reader& file, const SmeltBuffer& buffer) {

@@ -1,5 +1,6 @@
 #include "base/byte_io.hpp"
 #include "base/paths.hpp"
+#include "base/uuid.hpp"
 #include "remote/grpc_link.hpp"
 #include "remote/storage/storage.hpp"
 

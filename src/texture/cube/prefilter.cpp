@@ -5,9 +5,9 @@
 #include "texture/cube/prefilter.hpp"
 
 #include "base/portable_math.hpp"
-#include "texture/container/layout.hpp"
 #include "texture/cube/directions.hpp"
 #include "texture/filter/mips.hpp"
+#include "texture/levels.hpp"
 
 #include <algorithm>
 #include <numbers>

@@ -1,7 +1,7 @@
 #include "texture/process/sizing.hpp"
 
 #include "base/error.hpp"
-#include "texture/container/layout.hpp"
+#include "texture/levels.hpp"
 
 #include <fmt/core.h>
 

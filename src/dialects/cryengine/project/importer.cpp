@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "base/uuid.hpp"
 #include "dialects/cryengine/models/xml.hpp"
 #include "dialects/cryengine/project/descriptor.hpp"
 #include "dialects/cryengine/project/own_settings.hpp"
@@ -116,7 +117,7 @@ private:
         const std::string data = as_on_disk(path), file = as_on_disk(data + std::string(descriptor_extension));
         const bool is_described = os::stamp_of(file) && os::stamp_of(data) && os::read_file(data) == bytes;
         if (os::stamp_of(file)) descriptor.guid = read_descriptor(os::read_file(file), file).guid;
-        if (descriptor.guid.empty()) descriptor.guid = edit::new_id();
+        if (descriptor.guid.empty()) descriptor.guid = random_uuid();
         descriptor.source = edit::relative_path(folder_of(path), source);
         // People may have added to it.
         import_.contents[file] = is_described ? os::read_file(file) : write_descriptor(descriptor);

@@ -4,6 +4,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "dialects/cryengine/rc/keys.hpp"
+#include "os/absolute.hpp"
 #include "os/folders.hpp"
 #include "os/process.hpp"
 #include "os/stamp.hpp"
@@ -110,13 +111,12 @@ std::string Options::translate(std::string_view path) const {
 }
 
 std::string Options::locate(std::string_view path) const {
-    if (auto file = os::find_file("", normal_path(join_path(os::working_folder(), translate(path)))))
-        return std::move(*file);
+    if (auto file = os::find_file("", os::absolute_path(translate(path)))) return std::move(*file);
     return locate_folder(path);
 }
 
 std::string Options::locate_folder(std::string_view path) const {
-    std::string whole = normal_path(join_path(os::working_folder(), translate(path)));
+    std::string whole = os::absolute_path(translate(path));
     for (std::string_view start = whole; start.size() > 1; start = folder_of(start)) {
         if (const auto folder = os::find_folder("", std::string(start))) return *folder + whole.substr(start.size());
     }

@@ -3,11 +3,13 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "dialects/cryengine/rc/batch.hpp"
+#include "dialects/cryengine/rc/dispatch.hpp"
 #include "dialects/cryengine/rc/job_file.hpp"
 #include "dialects/cryengine/rc/keys.hpp"
 #include "dialects/cryengine/rc/statistics.hpp"
 #include "engine/worker.hpp"
 #include "front/types.hpp"
+#include "os/absolute.hpp"
 #include "os/editing.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
@@ -30,8 +32,7 @@ constexpr int exit_crashed = 101;
 constexpr const char* version = "smelt-rc " SMELT_VERSION ", a Resource Compiler for CRYENGINE's files";
 
 std::string rc_folder() {
-    if (const auto given = os::environment_variable("SMELT_RC_DIR"))
-        return normal_path(join_path(os::working_folder(), *given));
+    if (const auto given = os::environment_variable("SMELT_RC_DIR")) return os::absolute_path(*given);
     const std::string own(folder_of(os::real_path(os::own_executable())));
     return os::can_write_in(own) ? own : os::working_folder();
 }

@@ -53,7 +53,4 @@ struct Job {
     std::string target_root(const Source& source) const;
 };
 
-/// Logs what goes wrong with a file, and goes on with the others.
-void run_job(const Job& job);
-
 } // namespace smelt::cryengine::rc

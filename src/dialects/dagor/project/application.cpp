@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "os/absolute.hpp"
 #include "os/folders.hpp"
 
 #include <fmt/core.h>
@@ -14,10 +15,6 @@ namespace {
 
 constexpr const char* usual_base = "develop/assets";
 
-std::string absolute(const std::string& path) {
-    return normal_path(join_path(os::working_folder(), path));
-}
-
 /// In the disk's spelling, if it is there.
 std::string folder_named(const std::string& written) {
     constexpr std::string_view root = "%appdir/";
@@ -27,15 +24,15 @@ std::string folder_named(const std::string& written) {
 }
 
 std::string common_folder(std::span<const std::string> folders) {
-    std::string common = absolute(folders.front());
+    std::string common = os::absolute_path(folders.front());
     for (const std::string& folder : folders) {
-        while (!is_within(absolute(folder), common)) common.resize(folder_of(common).size());
+        while (!is_within(os::absolute_path(folder), common)) common.resize(folder_of(common).size());
     }
     return path_between("", common);
 }
 
 bool is_above_root(const std::string& folder) {
-    return !folder.empty() && is_within(os::working_folder(), absolute(folder));
+    return !folder.empty() && is_within(os::working_folder(), os::absolute_path(folder));
 }
 
 auto find_any_case(const std::vector<std::string>& names, const std::string& name) {
@@ -45,7 +42,8 @@ auto find_any_case(const std::vector<std::string>& names, const std::string& nam
 } // namespace
 
 std::string path_between(const std::string& folder, const std::string& path) {
-    return normal_path(std::filesystem::path(absolute(path)).lexically_relative(absolute(folder)).string());
+    return normal_path(
+        std::filesystem::path(os::absolute_path(path)).lexically_relative(os::absolute_path(folder)).string());
 }
 
 std::vector<std::string> Platform::names() const {
@@ -109,7 +107,8 @@ std::string Application::output_folder(const std::string& usual) const {
     }
     if (folders.empty()) return usual;
     std::string common = common_folder(folders);
-    if (is_within(common, usual) || is_within(absolute(source_folder()), absolute(common))) return usual;
+    if (is_within(common, usual) || is_within(os::absolute_path(source_folder()), os::absolute_path(common)))
+        return usual;
     return common;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "os/absolute.hpp"
 #include "os/files.hpp"
 #include "os/folders.hpp"
 #include "project/config.hpp"
@@ -20,7 +21,7 @@ std::string read_text(const std::string& path) {
 }
 
 BlkFiles BlkFiles::around(const std::string& path) {
-    const std::string absolute = normal_path(join_path(os::working_folder(), path));
+    const std::string absolute = os::absolute_path(path);
     for (std::string folder(folder_of(absolute));; folder.resize(folder_of(folder).size())) {
         if (const auto application = os::find_file(folder, std::string(project::dagor_file_name))) {
             BlkFiles files(folder);

@@ -1,6 +1,7 @@
 #include "dialects/dagor/textures/options.hpp"
 
 #include "base/error.hpp"
+#include "base/ranged_option.hpp"
 #include "base/text.hpp"
 #include "dialects/dagor/textures/pixel_format.hpp"
 
@@ -18,13 +19,11 @@ Option words(std::string name, std::string fallback, std::string help, std::vect
 }
 
 Option integer(std::string name, std::int64_t fallback, std::string help, double minimum, double maximum) {
-    return {
-        .name = std::move(name), .fallback = fallback, .help = std::move(help), .minimum = minimum, .maximum = maximum};
+    return ranged(std::move(name), fallback, minimum, maximum, std::move(help));
 }
 
 Option number(std::string name, double fallback, std::string help, double minimum, double maximum) {
-    return {
-        .name = std::move(name), .fallback = fallback, .help = std::move(help), .minimum = minimum, .maximum = maximum};
+    return ranged(std::move(name), fallback, minimum, maximum, std::move(help));
 }
 
 } // namespace

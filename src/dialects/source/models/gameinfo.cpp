@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "dialects/source/text/keyvalues.hpp"
 #include "engine/from_root.hpp"
+#include "os/absolute.hpp"
 #include "os/folders.hpp"
 
 #include <algorithm>
@@ -84,7 +85,7 @@ std::string staged_gameinfo(engine::Context& context, const std::string& game_fo
     std::vector<KeyValue>& paths = search_paths_in(file);
     if (paths.empty()) paths.push_back({"Game", std::string(own_folder_mark)});
 
-    const std::string absolute = normal_path(join_path(os::working_folder(), game_folder));
+    const std::string absolute = os::absolute_path(game_folder);
     for (KeyValue& entry : paths) {
         const std::string path = resolve(entry.value, absolute);
         // What isn't here is in the game's installation, which the tool finds from its own place.

@@ -9,6 +9,7 @@
 #include "dialects/source/models/qc.hpp"
 #include "engine/questions.hpp"
 #include "engine/workspace.hpp"
+#include "os/absolute.hpp"
 #include "os/folders.hpp"
 #include "os/program.hpp"
 #include "script/tool/messages.hpp"
@@ -100,7 +101,7 @@ public:
         os::make_folders(join_path(staging_ + "/models", folder_of(qc.model)));
         reads.begin(std::span(tool_.command).subspan(1), scratch_.path());
 
-        const os::Ending ending = start(context, normal_path(join_path(os::working_folder(), source)));
+        const os::Ending ending = start(context, os::absolute_path(source));
         Files files;
         collect("models", files);
         const bool has_exited_well = ending.kind == os::Ending::Kind::Exited && ending.number == 0;

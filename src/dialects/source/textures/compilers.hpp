@@ -10,7 +10,7 @@ namespace smelt::source {
 
 /// The type "source_texture", which makes `<stem>.vtf` and heeds vtex's `NAME.txt` beside the source.
 ///
-/// The source of an animation is its first frame, and the asset's name leaves out the number: see `animation_of`.
+/// The source of an animation is its first frame, and the product's name leaves out the number: see `animation_of`.
 /// The hidden option `view` gives "result", "reference" or "source" as a VTF for previews.
 engine::Compiler texture_compiler();
 
@@ -36,7 +36,7 @@ struct FrameName {
 std::optional<FrameName> frame_name(std::string_view path);
 
 /// Nothing if the text of a settings file asks for no animation, or is broken. Of the frames within the range, only the
-/// first is an asset ("fx/fire.tga"); the compiler reads the others.
+/// first is an asset ("fx/fire000.tga"); the compiler reads the others.
 std::optional<Animation> animation_of(std::string_view settings_text);
 
 } // namespace smelt::source

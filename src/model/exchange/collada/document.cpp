@@ -1,6 +1,7 @@
 #include "model/exchange/collada/document.hpp"
 
 #include "base/text.hpp"
+#include "model/percent_decode.hpp"
 
 #include <fmt/core.h>
 
@@ -76,7 +77,7 @@ void Document::index_elements() {
 Element Document::find(std::string_view kind, std::string_view url) const {
     if (url.starts_with('#')) url.remove_prefix(1);
     auto found = by_id_.find({kind, url});
-    if (found == by_id_.end()) found = by_id_.find({kind, decode_url(url)});
+    if (found == by_id_.end()) found = by_id_.find({kind, percent_decode(url)});
     return found == by_id_.end() ? Element() : found->second;
 }
 
@@ -203,18 +204,6 @@ Element required_input(Element parent, const char* semantic) {
     const Element input = find_input(parent, semantic);
     if (!input) throw Error(fmt::format("an <input> for {} is missing", semantic));
     return input;
-}
-
-std::string decode_url(std::string_view url) {
-    std::string decoded;
-    for (std::size_t i = 0; i < url.size(); ++i) {
-        std::uint8_t byte = 0;
-        const bool is_escape = url[i] == '%' && i + 2 < url.size() &&
-                               std::from_chars(&url[i + 1], &url[i + 1] + 2, byte, 16).ptr == &url[i + 1] + 2;
-        decoded += is_escape ? static_cast<char>(byte) : url[i];
-        i += is_escape ? 2 : 0;
-    }
-    return decoded;
 }
 
 } // namespace smelt::model::exchange::collada

@@ -110,7 +110,4 @@ std::optional<double> number_in(Element element);
 Element find_input(Element parent, const char* semantic);
 Element required_input(Element parent, const char* semantic);
 
-/// With each "%20" and its like worked out.
-std::string decode_url(std::string_view url);
-
 } // namespace smelt::model::exchange::collada

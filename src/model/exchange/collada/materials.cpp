@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "model/exchange/shading.hpp"
 #include "model/names.hpp"
+#include "model/percent_decode.hpp"
 
 #include <fmt/core.h>
 
@@ -23,7 +24,7 @@ std::string path_of(std::string_view url) {
         url.remove_prefix(url.substr(5).starts_with("//") ? 7 : 5);
         if (url.starts_with('/') && url.find(':') == 2) url.remove_prefix(1);
     }
-    return decode_url(url);
+    return percent_decode(url);
 }
 
 Bytes decode_hex(std::string digits) {
