@@ -36,6 +36,13 @@ std::vector<std::string_view> texts_of(std::string_view journal) {
     return texts;
 }
 
+/// Somebody may delete the output folder during a build, or between two of the agent's.
+void notice_loss(const std::string& path, bool& exists, auto& outdated) {
+    if (!exists || os::stamp_of(path)) return;
+    exists = false;
+    outdated = true;
+}
+
 } // namespace
 
 Journal::Journal(std::string output_folder, State& state, bool read_only)
@@ -73,6 +80,7 @@ void Journal::recover() {
 void Journal::note(const std::string& platform, std::string_view asset, const Record& record) {
     if (read_only_) return;
     const std::lock_guard lock(mutex_);
+    notice_loss(path_, exists_, outdated_);
     Bytes bytes = to_bytes(exists_ ? "" : header);
     add_products(bytes, platform, asset, record);
     try {
@@ -88,6 +96,7 @@ void Journal::note(const std::string& platform, std::string_view asset, const Re
 void Journal::settle() {
     state_.settle();
     if (read_only_) return;
+    notice_loss(path_, exists_, outdated_);
     const std::string staging = staging_folder_in(folder_);
     if (outdated_) {
         Bytes bytes = to_bytes(header);

@@ -82,7 +82,16 @@ void Publisher::publish(Job& job, Record attempt, const OutputFolder::BlobSource
             return true;
         });
     }
-    folder_.replace(job.asset.name, job.record.products, attempt, blob);
+    // Somebody may be deleting the output folder, which is no fault of the asset's.
+    constexpr int most_tries = 4;
+    for (int tries = 1;; ++tries) {
+        try {
+            folder_.replace(job.asset.name, job.record.products, attempt, blob);
+            break;
+        } catch (const Error&) {
+            if (tries == most_tries) throw;
+        }
+    }
     job.record = std::move(attempt);
 }
 

@@ -67,6 +67,22 @@ TEST_F(Engine, WritesALostJournalAgain) {
     EXPECT_THAT(products(), IsEmpty());
 }
 
+TEST_F(Engine, WritesAJournalAgainThatWasLostDuringABuild) {
+    for (const std::string edited : {"a.txt", "new.txt"}) {
+        write("a.txt", "");
+        write("b.txt", "");
+        build();
+        write(edited, "tag edit");
+        during_run = [&](const std::string&) { folder.remove("game/.smelt-journal"); };
+        build();
+        during_run = {};
+        folder.remove(".smelt");
+        folder.remove("src/b.txt");
+        build();
+        EXPECT_THAT(products(), testing::Not(testing::Contains("b.out"))) << edited;
+    }
+}
+
 TEST_F(Engine, ReadsAJournalOfVersionOneUpToATornEntry) {
     using namespace std::string_view_literals;
     for (const char* file : {"game/pc/a.out", "game/pc/b.out", "outside"}) folder.write(file, "");
