@@ -230,6 +230,7 @@ bool Builder::build(const PassPlan& plan) {
     const engine::Report& report = reports_.emplace_back(run_pass(hub_, *project_, plan));
     if (os::interrupt_signal() != 0) throw os::Interrupted{};
 
+    const bool has_redone = hub_.has_redone.exchange(false);
     const bool relinked = project_->learn(report);
     watch_outside_files(started_ns);
     tally_.add(*project_, plan, report);
@@ -247,7 +248,10 @@ bool Builder::build(const PassPlan& plan) {
     // Some can't be listed even after a scan; those mustn't keep it going.
     const bool met_new = !std::ranges::includes(strangers_, strangers);
     if (plan.is_whole()) strangers_ = std::move(strangers);
-    return met_new || (relinked && !plan.is_whole());
+    // What an asset required before it started over still counts as reached.
+    const bool may_have_kept_too_much =
+        has_redone && std::ranges::any_of(project_->catalog().assets, &engine::Asset::on_demand);
+    return met_new || (relinked && (!plan.is_whole() || may_have_kept_too_much));
 }
 
 std::optional<engine::Selection> Builder::selection_of(const Command& command) const try {

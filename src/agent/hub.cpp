@@ -30,6 +30,7 @@ bool Hub::redo(const KeptProject& project, const std::set<std::size_t>& assets, 
     const std::lock_guard lock(helm_mutex_);
     if (assets.empty() || helm_.project != &project) return false;
     if (!helm_.steering->redo(std::vector(assets.begin(), assets.end()), force)) return false;
+    has_redone = true;
     if (force) std::ranges::move(names_of(project, assets), std::inserter(helm_.forced, helm_.forced.end()));
     return true;
 }

@@ -47,6 +47,8 @@ public:
     Holds holds;
     Inbox inbox;
     std::atomic<bool> is_building = true;
+    /// Some asset has started over within the running build.
+    std::atomic<bool> has_redone = false;
 
 private:
     bool redo(const KeptProject& project, const std::set<std::size_t>& assets, bool force);

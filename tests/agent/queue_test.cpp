@@ -4,6 +4,7 @@
 #include "watch/listener.hpp"
 
 #include <filesystem>
+#include <fstream>
 
 namespace smelt::test {
 namespace {
@@ -63,6 +64,21 @@ TEST_F(Queue, ASaveDuringAConversionRestartsIt) {
     EXPECT_TRUE(becomes("b.out", "2"));
     catch_up();
     EXPECT_EQ(read("starts"), "12");
+}
+
+TEST_F(Queue, WhatASaveDuringABuildNoLongerRequiresGoes) {
+    write("content/wall.png", noise_png(1));
+    write("content/wall.material", "[textures]\nroughness = 'wall.png'");
+    build();
+    ASSERT_TRUE(has("game/pc/wall.data.dds"));
+    const std::string before = read("game/pc/wall.material");
+    write("content/b.slow", "1");
+    const Agent agent(*this, {"-j2"});
+    ASSERT_TRUE(started("1"));
+    std::ofstream(*this / "content/wall.material") << "[parameters]\nwear = 1";
+    ASSERT_TRUE(eventually([&] { return read("game/pc/wall.material") != before; }));
+    write("gate", "");
+    EXPECT_TRUE(goes("wall.data.dds"));
 }
 
 TEST_F(Queue, WhatIsSavedOrAskedForGoesFirstAndRepeatsCoalesce) {
