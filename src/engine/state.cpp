@@ -27,6 +27,11 @@ std::string count_records(const auto& tables) {
     return std::to_string(count);
 }
 
+void insert(Database& database, const std::string& platform, std::string_view name, ByteView record) {
+    database.run("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)",
+                 {platform, name, as_text(record), checksum(platform, name, as_text(record))});
+}
+
 /// Damage that reading didn't meet ends the file's life, but not the build, which has the records in memory.
 void write(std::optional<Database>& database, const std::string& path, const std::function<void(Database&)>& changes) {
     if (!database) return;
@@ -180,8 +185,7 @@ void State::save() {
             if (record.empty()) {
                 database.run("DELETE FROM records WHERE platform = ? AND name = ?", {platform, name});
             } else {
-                database.run("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)",
-                             {platform, name, as_text(record), checksum(platform, name, as_text(record))});
+                insert(database, platform, name, record);
             }
         }
     });
@@ -202,9 +206,23 @@ void State::set_journal_stamp(const os::FileStamp& stamp) {
     if (read_only_) return;
     const std::lock_guard lock(mutex_);
     journal_stamp_ = stamp;
-    write(database_, path_, [&](Database& database) {
+    const auto update_header = [&](Database& database) {
         database.run("UPDATE header SET journal = ?1, records = ?2 WHERE (journal, records) IS NOT (?1, ?2)",
                      {as_text(serialize(stamp)), count_records(tables_)});
+    };
+    write(database_, path_, update_header);
+    if (database_ || os::stamp_of(path_)) return;
+
+    // Damage has ended the file. Until there is another, the journal alone knows what Smelt owns.
+    create();
+    write(database_, path_, [&](Database& database) {
+        Record record;
+        for (const auto& [platform, records] : tables_) {
+            for (const std::string_view name : records.names()) {
+                if (records.find(name, record)) insert(database, platform, name, serialize(record));
+            }
+        }
+        update_header(database);
     });
 }
 

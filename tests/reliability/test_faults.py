@@ -24,6 +24,9 @@ class Faults(unittest.TestCase):
     def test_corruption(self) -> None:
         check_corruption(seed=1, rounds=20)
 
+    def test_a_state_whose_damage_shows_on_writing_and_then_the_journal(self) -> None:
+        check_corruption(seed=1002, rounds=24)
+
     def test_two_builds_and_gc(self) -> None:
         check_crowds(seed=1, rounds=4)
 
